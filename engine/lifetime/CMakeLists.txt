@@ -1,0 +1,1 @@
+fenceline_library(lifetime)

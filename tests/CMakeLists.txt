@@ -1,0 +1,24 @@
+# fenceline_add_test(NAME COMMAND...) registers a test that runs with the sanitizers' settings.
+function(fenceline_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set(support "${PROJECT_SOURCE_DIR}/tests/support")
+  set(environment "LSAN_OPTIONS=suppressions='${support}/leaks.supp':print_suppressions=0"
+                  "TSAN_OPTIONS=suppressions='${support}/races.supp':halt_on_error=1")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+endfunction()
+
+# fenceline_test_program(NAME SOURCES ... LIBRARIES ...) builds a GoogleTest program, and registers it as one test.
+function(fenceline_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  fenceline_add_test(${name} ${name} --gtest_brief=1)
+endfunction()
+
+# Optimising test bodies would double the build time.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+
+if(FENCELINE_BUILD_VIEWER AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/viewer")
+  add_subdirectory(viewer)
+endif()
