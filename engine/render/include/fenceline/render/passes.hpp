@@ -1,0 +1,213 @@
+// The three kinds of pass. A pass sees all that earlier passes wrote: barriers are automatic. A mistake goes to the
+// diagnostics callback and fails the submit. Thread safety: a pass belongs to the function that it is handed to.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <fenceline/render/pipeline.hpp>
+#include <fenceline/render/readback.hpp>
+#include <optional>
+
+namespace fenceline {
+
+namespace detail {
+struct Recording;
+}
+
+/// A linear colour.
+struct Color {
+  float r = 0;
+  float g = 0;
+  float b = 0;
+  float a = 1;
+};
+
+/// A rectangle of pixels, from the top left.
+struct Rect {
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+};
+
+/// A colour target of a render pass.
+struct ColorTarget {
+  TextureHandle target{};
+  std::optional<Color> clear{};  ///< left out, the contents are kept
+  TextureHandle resolve{};       ///< receives the average of a multisampled target, at `mip` and `layer`
+  std::uint32_t mip = 0;
+  std::uint32_t layer = 0;
+  bool store = true;  ///< false leaves the contents undefined, which saves bandwidth
+};
+
+/// The depth and stencil target of a render pass.
+struct DepthTarget {
+  TextureHandle target{};
+  std::optional<float> clear{};  ///< left out, depth and stencil are kept
+  std::uint8_t clear_stencil = 0;
+  std::uint32_t mip = 0;
+  std::uint32_t layer = 0;
+  bool store = true;  ///< false leaves the contents undefined, which saves bandwidth
+};
+
+/// For Commands::render. All targets have one size and one sample count.
+struct RenderPassDesc {
+  std::string_view name{};
+  List<ColorTarget> color{};
+  DepthTarget depth{};
+};
+
+/// The vertex buffers of a draw, one for each stream: `mesh`, or `{mesh, instances}`.
+struct VertexBuffers {
+  VertexBuffers() = default;
+  template <std::convertible_to<BufferSlice> First>
+  VertexBuffers(const First& first) : streams{BufferSlice(first)} {}
+  VertexBuffers(BufferSlice first, BufferSlice second, BufferSlice third = {}, BufferSlice fourth = {})
+      : streams{first, second, third, fourth} {}
+
+  std::array<BufferSlice, max_vertex_streams> streams{};
+};
+
+/// The width of an index.
+enum class IndexType : std::uint8_t { uint16, uint32 };
+
+/// One draw in an indirect buffer.
+struct IndirectDraw {
+  std::uint32_t count = 0;
+  std::uint32_t instances = 1;
+  std::uint32_t first = 0;
+  std::uint32_t first_instance = 0;
+};
+
+/// One indexed draw in an indirect buffer.
+struct IndirectIndexedDraw {
+  std::uint32_t count = 0;
+  std::uint32_t instances = 1;
+  std::uint32_t first = 0;
+  std::int32_t base_vertex = 0;
+  std::uint32_t first_instance = 0;
+};
+
+/// All that a draw needs. Nothing carries over from the draw before it.
+struct Draw {
+  PipelineHandle pipeline{};
+  std::array<GroupHandle, max_groups> groups{};
+  VertexBuffers vertices{};
+  BufferSlice indices{};  ///< left out, the draw is not indexed
+  IndexType index_type = IndexType::uint32;
+  Bytes constants{};        ///< what the shaders declare with FENCELINE_CONSTANTS
+  BufferSlice indirect{};   ///< if given, holds `count` draws, and the fields after `count` are ignored
+  std::uint32_t count = 0;  ///< of vertices, or of indices
+  std::uint32_t instances = 1;
+  std::uint32_t first = 0;  ///< vertex, or index
+  std::int32_t base_vertex = 0;
+  std::uint32_t first_instance = 0;
+};
+
+/// Takes draws whose order does not matter, such as opaque geometry under a depth test.
+class DrawList {
+ public:
+  /// Checks and copies a draw.
+  void add(const Draw& draw, Where where = Where::current());
+
+ private:
+  friend class RenderPass;
+  explicit DrawList(detail::Recording& recording) : recording_(recording) {}
+  void finish();
+
+  detail::Recording& recording_;
+};
+
+/// Draws into the targets of Commands::render.
+class RenderPass {
+ public:
+  /// Draws after all the draws before it.
+  void draw(const Draw& draw, Where where = Where::current());
+
+  /// Calls `fill(DrawList&)`, groups the draws that it adds by their state, and issues each group together.
+  template <std::invocable<DrawList&> Fill>
+  void draw_list(Fill&& fill) {
+    DrawList list(recording_);
+    fill(list);
+    list.finish();
+  }
+
+  /// Maps clip space to a rectangle. A pass starts with the whole target.
+  void set_viewport(Rect viewport, Where where = Where::current());
+  /// Drops pixels outside a rectangle, which is clipped to the target. A pass starts with the whole target.
+  void set_scissor(Rect scissor);
+  /// Sets the value that the stencil test compares with and writes. A pass starts with 0.
+  void set_stencil_reference(std::uint8_t reference);
+  /// The size of the targets.
+  [[nodiscard]] Extent size() const;
+
+ private:
+  friend class Commands;
+  explicit RenderPass(detail::Recording& recording) : recording_(recording) {}
+
+  detail::Recording& recording_;
+};
+
+/// A count of workgroups along each axis. It is also the layout of an indirect dispatch.
+struct Workgroups {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+};
+
+/// All that a dispatch needs.
+struct Dispatch {
+  PipelineHandle pipeline{};
+  std::array<GroupHandle, max_groups> groups{};
+  Bytes constants{};
+  Workgroups workgroups{};
+  BufferSlice indirect{};  ///< if given, holds the Workgroups
+};
+
+/// Runs compute shaders, for Commands::compute.
+class ComputePass {
+ public:
+  /// Dispatches. It sees what the dispatches before it wrote.
+  void dispatch(const Dispatch& dispatch, Where where = Where::current());
+
+ private:
+  friend class Commands;
+  explicit ComputePass(detail::Recording& recording) : recording_(recording) {}
+
+  detail::Recording& recording_;
+};
+
+/// Moves data, for Commands::copy. Each step sees the steps before it. Texels are tightly packed.
+class CopyPass {
+ public:
+  /// Overwrites part of a buffer. Commands before this one still see the old bytes.
+  void write(BufferSlice target, Bytes data, Where where = Where::current());
+  /// Overwrites part of a texture.
+  void write(TextureHandle target, const TextureRegion& region, Bytes data, Where where = Where::current());
+
+  /// Copies bytes between ranges that do not overlap.
+  void copy(BufferSlice source, BufferSlice target, std::uint64_t size, Where where = Where::current());
+  /// Copies texels from a buffer, at an offset that is a multiple of 16.
+  void copy(BufferSlice source, TextureHandle target, const TextureRegion& region, Where where = Where::current());
+  /// Copies texels to a buffer, at an offset that is a multiple of 16.
+  void copy(TextureHandle source, const TextureRegion& region, BufferSlice target, Where where = Where::current());
+  /// Copies texels to another texture of the same format. The size is that of `from`.
+  void copy(TextureHandle source, const TextureRegion& from, TextureHandle target, const TextureRegion& to,
+            Where where = Where::current());
+
+  /// Fills every mip of a texture from the first.
+  void generate_mips(TextureHandle texture, Where where = Where::current());
+
+  /// Starts to bring bytes back to the CPU. A size of 0 means the rest of the buffer.
+  [[nodiscard]] Readback read(BufferSlice source, std::uint64_t size = 0, Where where = Where::current());
+  /// Starts to bring texels back to the CPU.
+  [[nodiscard]] Readback read(TextureHandle source, const TextureRegion& region = {}, Where where = Where::current());
+
+ private:
+  friend class Commands;
+  explicit CopyPass(detail::Recording& recording) : recording_(recording) {}
+
+  detail::Recording& recording_;
+};
+
+}  // namespace fenceline

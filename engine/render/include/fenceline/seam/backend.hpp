@@ -1,0 +1,97 @@
+// The seam between the engine and a graphics API. A backend translates, and holds no lifetime policy: checks,
+// pooling, staging, budgets and the order of destruction are all written once, above it.
+#pragma once
+
+#include <fenceline/render/device.hpp>
+#include <fenceline/seam/command_list.hpp>
+#include <fenceline/seam/surface.hpp>
+#include <memory>
+
+namespace fenceline::seam {
+
+/// The second queue is used only where DeviceInfo::transfer_queue is set, and then only to fill new resources.
+enum Queue : std::uint8_t { graphics_queue, transfer_queue };
+inline constexpr std::size_t queue_count = 2;
+
+/// Where a buffer lives.
+enum class Memory : std::uint8_t {
+  device,    ///< mapped exactly where DeviceInfo::direct_writes is set
+  dynamic,   ///< mapped; the CPU writes it once and shaders read it
+  staging,   ///< mapped; the CPU writes it once and a copy reads it
+  readback,  ///< mapped; a copy writes it and the CPU reads it
+};
+
+/// For Backend::create_buffer.
+struct BufferRequest {
+  std::string_view name{};
+  Category category{};
+  Memory memory{};
+  std::uint64_t size = 0;
+};
+
+/// For Backend::create_texture.
+struct TextureRequest {
+  TextureShape shape{};
+  Category category{};
+  bool on_both_queues = false;
+};
+
+/// Lists to run in order, after all earlier submissions to their queue.
+struct Submission {
+  Queue queue{};
+  std::span<CommandList* const> lists{};  ///< may be empty
+  std::uint64_t value = 0;                ///< the queue's timeline reaches this when they have run; it may skip some
+  std::uint64_t after_transfer = 0;       ///< if not 0, they wait for the transfer queue to reach this
+  Swapchain* swapchain = nullptr;         ///< whose acquired image they may use
+};
+
+/// One device of a graphics API. Every member may be called from any thread, but submit from one at a time for each
+/// queue, and Group::fill and Group::clear from one at a time in all. It outlives every object that it makes.
+class Backend : public Object {
+ public:
+  DeviceInfo info{};
+
+  [[nodiscard]] virtual bool supports(Format format, Usage usage, std::uint32_t samples) const = 0;
+  [[nodiscard]] virtual bool can_generate_mips(Format format) const = 0;
+
+  /// These two fail with ErrorCode::out_of_memory rather than exceed the driver's budget.
+  virtual Result<std::unique_ptr<Buffer>> create_buffer(const BufferRequest& request) = 0;
+  virtual Result<std::unique_ptr<Texture>> create_texture(const TextureRequest& request) = 0;
+  virtual std::unique_ptr<Group> create_group() = 0;
+  virtual Result<std::unique_ptr<Pipeline>> create_pipeline(const RenderPipelineDesc& desc,
+                                                            const PipelineLayout& layout) = 0;
+  virtual Result<std::unique_ptr<Pipeline>> create_pipeline(const ComputePipelineDesc& desc,
+                                                            const PipelineLayout& layout) = 0;
+  virtual Result<std::unique_ptr<CommandList>> create_command_list(Queue queue) = 0;
+
+  /// On failure nothing has been submitted, and the lists may be submitted again.
+  virtual Result<> submit(const Submission& submission) = 0;
+  /// The value that a queue's timeline has reached.
+  virtual Result<std::uint64_t> completed(Queue queue) = 0;
+  /// Waits until a queue's timeline reaches a value no higher than that of its last successful submit.
+  virtual Result<> wait(Queue queue, std::uint64_t value) = 0;
+
+  /// Called once a frame, so that the backend can refresh its budgets.
+  virtual void begin_frame(std::uint64_t number) = 0;
+  [[nodiscard]] virtual std::vector<HeapReport> heaps() = 0;
+  [[nodiscard]] virtual std::string allocator_json() = 0;
+};
+
+/// Sends a message to DeviceDesc::on_message, or prints it.
+void report(const DeviceDesc& desc, const Message& message);
+
+/// Reads and checks what the shaders of one pipeline declare. Empty shaders are passed over.
+Result<PipelineLayout> reflect(List<Shader> shaders);
+
+/// How a backend's public functions get in and out of the public types.
+struct Access {
+  static Result<Device> create_device(std::unique_ptr<Backend> backend, const DeviceDesc& desc);
+  static Result<fenceline::Surface> create_surface(Device& device, std::unique_ptr<Surface> window,
+                                                   const SurfaceDesc& desc, Where where);
+  static Backend& backend(const Device& device);
+  static Result<BufferAt> native(const Device& device, BufferHandle buffer, Where where);
+  static Result<Texture*> native(const Device& device, TextureHandle texture, Where where);
+  static Result<CommandList*> native(Commands& commands, Where where);
+};
+
+}  // namespace fenceline::seam

@@ -1,0 +1,79 @@
+// Every shader includes this, after its #version and #extension lines.
+//
+// FENCELINE_CONSTANTS(mat4 model; vec4 tint;) declares the block `constants`, laid out as std430, which each draw or
+// dispatch fills. gl_VertexIndex and gl_InstanceIndex keep their meaning however the engine issues a draw.
+// Set 3, the push constants and location 15 between stages belong to the engine.
+#ifndef FENCELINE_GLSL
+#define FENCELINE_GLSL
+
+#ifdef FENCELINE_METAL
+
+#define FENCELINE_CONSTANTS(members) layout(push_constant, std430) uniform FencelineConstants { members } constants
+
+#else
+
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_buffer_reference_uvec2 : require
+
+// Each draw has a record in GPU memory: this header, then its constants. Merged draws cannot push anything, so their
+// first-instance carries the record's offset.
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer FencelineHeader {
+  uint vertex_bias;
+  uint first_instance;
+  uvec2 table_entries;  // 21 bits for each group
+};
+layout(push_constant) uniform FencelinePush {
+  uvec2 address;
+  uint merged;
+} fenceline_push;
+
+// fenceline_end tells reflection the size.
+#define FENCELINE_CONSTANTS(members) \
+  layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer FencelineConstants { members uint fenceline_end; }
+#define constants FencelineConstants(fenceline_address(16))
+
+#if defined(FENCELINE_VERTEX)
+layout(location = 15) flat out uint fenceline_record;
+int fenceline_vertex_index;
+int fenceline_instance_index;
+#elif defined(FENCELINE_FRAGMENT)
+layout(location = 15) flat in uint fenceline_record;
+#else
+const uint fenceline_record = 0;
+#endif
+
+// Where each group starts in the texture table. The backend finds these by name.
+uint fenceline_group0;
+uint fenceline_group1;
+uint fenceline_group2;
+
+uvec2 fenceline_address(uint offset) {
+  uint carry;
+  uint low = uaddCarry(fenceline_push.address.x, fenceline_record + offset, carry);
+  return uvec2(low, fenceline_push.address.y + carry);
+}
+
+void fenceline_main();
+
+void main() {
+#ifdef FENCELINE_VERTEX
+  fenceline_record = fenceline_push.merged != 0 ? gl_BaseInstance : 0;
+#endif
+  FencelineHeader header = FencelineHeader(fenceline_address(0));
+  uvec2 entries = header.table_entries;
+  fenceline_group0 = entries.x & 0x1fffff;
+  fenceline_group1 = (entries.x >> 21 | entries.y << 11) & 0x1fffff;
+  fenceline_group2 = entries.y >> 10;
+#ifdef FENCELINE_VERTEX
+  fenceline_vertex_index = gl_VertexIndex - int(header.vertex_bias);
+  fenceline_instance_index = gl_InstanceIndex - int(fenceline_record) + int(header.first_instance);
+#endif
+  fenceline_main();
+}
+
+#define main fenceline_main
+#define gl_VertexIndex fenceline_vertex_index
+#define gl_InstanceIndex fenceline_instance_index
+
+#endif
+#endif
