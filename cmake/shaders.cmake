@@ -1,9 +1,10 @@
-# fenceline_add_shaders(TARGET [NAMESPACE name] SOURCES file...)
+# fenceline_add_shaders(TARGET [NAMESPACE name] [VULKAN_ONLY] SOURCES file...)
 #
 # Compiles GLSL files (.vert, .frag, .comp) and embeds them in TARGET. For lit.vert, `#include <lit.vert.hpp>` gives
-# the fenceline::Shader `shaders::lit_vert`; NAMESPACE replaces `shaders`.
+# the fenceline::Shader `shaders::lit_vert`; NAMESPACE replaces `shaders`. It holds SPIR-V, and also MSL if Fenceline
+# was built with SPIRV-Cross. A shader that Metal cannot bind then fails the build, unless VULKAN_ONLY is given.
 function(fenceline_add_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE" "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "VULKAN_ONLY" "NAMESPACE" "SOURCES")
   if(NOT arg_NAMESPACE)
     set(arg_NAMESPACE shaders)
   endif()
@@ -33,6 +34,21 @@ function(fenceline_add_shaders target)
       DEPFILE "${output}.d"
       COMMENT "Compiling shader ${name}"
       VERBATIM)
+
+    if(TARGET fenceline::msl AND NOT arg_VULKAN_ONLY)
+      add_custom_command(
+        OUTPUT "${output}.msl.inc"
+        BYPRODUCTS "${output}.metal.spv"
+        COMMAND ${compile} -DFENCELINE_METAL -o "${output}.metal.spv" "${source}"
+        COMMAND fenceline::msl "${output}.metal.spv" "${name}" ${identifier} "${output}.msl.inc"
+        DEPENDS "${output}.spirv.inc" fenceline::msl # the SPIR-V stands for the source and all that it includes
+        COMMENT "Translating shader ${name} to MSL"
+        VERBATIM)
+      target_sources(${target} PRIVATE "${output}.msl.inc")
+      set(msl_definition "#include \"${name}.msl.inc\"")
+    else()
+      set(msl_definition "inline constexpr ::fenceline::Msl ${identifier}_msl{};")
+    endif()
     configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/shader.hpp.in" "${output}.hpp" @ONLY)
     target_sources(${target} PRIVATE "${output}.spirv.inc")
   endforeach()
