@@ -70,6 +70,12 @@ activate() {
   # The Vulkan loader finds lavapipe and the validation layer here, beside the system's drivers.
   export XDG_DATA_DIRS=$CONDA_PREFIX/share:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
   export VK_ADD_LAYER_PATH=$CONDA_PREFIX/share/vulkan/explicit_layer.d
+  if [ "$(uname -s)" = Darwin ] && command -v brew >/dev/null; then
+    # Homebrew has what conda-forge lacks: SPIRV-Cross, and MoltenVK for those who want Vulkan too.
+    local homebrew
+    homebrew=$(brew --prefix)
+    export CMAKE_PREFIX_PATH=$CMAKE_PREFIX_PATH:$homebrew XDG_DATA_DIRS=$XDG_DATA_DIRS:$homebrew/share:$homebrew/etc
+  fi
 }
 
 activate_tools() {

@@ -1,0 +1,95 @@
+#include "command_list.hpp"
+
+namespace fenceline::metal {
+namespace {
+
+void attach(MTL::RenderPassAttachmentDescriptor& attachment, const seam::Subresource& target, bool clear, bool store) {
+  attachment.setTexture(to_metal(target.texture));
+  attachment.setLevel(target.mip);
+  attachment.setSlice(target.layer);
+  attachment.setLoadAction(clear ? MTL::LoadActionClear : MTL::LoadActionLoad);
+  attachment.setStoreAction(store ? MTL::StoreActionStore : MTL::StoreActionDontCare);
+}
+
+void attach_color(MTL::RenderPassColorAttachmentDescriptor& attachment, const seam::ColorTarget& color) {
+  attach(attachment, color.target, color.clear.has_value(), color.store);
+  if (color.clear)
+    attachment.setClearColor(MTL::ClearColor(color.clear->r, color.clear->g, color.clear->b, color.clear->a));
+  if (color.resolve.texture == nullptr) return;
+  attachment.setResolveTexture(to_metal(color.resolve.texture));
+  attachment.setResolveLevel(color.resolve.mip);
+  attachment.setResolveSlice(color.resolve.layer);
+  attachment.setStoreAction(color.store ? MTL::StoreActionStoreAndMultisampleResolve
+                                        : MTL::StoreActionMultisampleResolve);
+}
+
+void attach_depth(MTL::RenderPassDescriptor& pass, const seam::DepthTarget& depth) {
+  attach(*pass.depthAttachment(), depth.target, depth.clear.has_value(), depth.store);
+  pass.depthAttachment()->setClearDepth(depth.clear.value_or(1));
+  if (!format_info(depth.target.texture->shape.format).stencil) return;
+  attach(*pass.stencilAttachment(), depth.target, depth.clear.has_value(), depth.store);
+  pass.stencilAttachment()->setClearStencil(depth.clear_stencil);
+}
+
+}  // namespace
+
+CommandList::~CommandList() {
+  const AutoreleasePool pool;
+  backend_.timeline.abandon(commands_);
+}
+
+// Constants travel by setBytes, so Metal needs no scratch memory.
+Result<> CommandList::begin(seam::ScratchSource& /*scratch*/) {
+  const AutoreleasePool pool;
+  backend_.timeline.abandon(commands_);
+  const auto commands = backend_.timeline.open();
+  FENCELINE_TRY(commands);
+  commands_ = *commands;
+  failed_ = false;
+  return {};
+}
+
+Result<> CommandList::end() {
+  if (failed_) return Error{ErrorCode::out_of_memory, "Metal could not make a command encoder"};
+  return {};
+}
+
+void CommandList::begin_render(const seam::RenderPass& pass) {
+  const AutoreleasePool pool;
+  const auto descriptor = make<MTL::RenderPassDescriptor>();
+  for (std::size_t i = 0; i < pass.color.size(); ++i)
+    attach_color(*descriptor->colorAttachments()->object(i), pass.color[i]);
+  if (pass.depth.target.texture != nullptr) attach_depth(*descriptor.get(), pass.depth);
+  if (pass.label.timer) timers_.attach(*descriptor.get(), *pass.label.timer);
+  render_ = begin_pass(commands_->renderCommandEncoder(descriptor.get()), pass.label.name);
+}
+
+void CommandList::set_viewport(Rect viewport) {
+  if (!render_) return;
+  render_->setViewport({static_cast<double>(viewport.x), static_cast<double>(viewport.y),
+                        static_cast<double>(viewport.width), static_cast<double>(viewport.height), 0, 1});
+}
+
+void CommandList::set_scissor(Rect scissor) {
+  if (!render_) return;
+  render_->setScissorRect(
+      {static_cast<NS::UInteger>(scissor.x), static_cast<NS::UInteger>(scissor.y), scissor.width, scissor.height});
+}
+
+void CommandList::set_stencil_reference(std::uint8_t reference) {
+  if (render_) render_->setStencilReferenceValue(reference);
+}
+
+void CommandList::begin_compute(const seam::PassLabel& label) {
+  const AutoreleasePool pool;
+  const auto descriptor = make<MTL::ComputePassDescriptor>();
+  descriptor->setDispatchType(MTL::DispatchTypeSerial);  // each dispatch sees the ones before it
+  if (label.timer) timers_.attach(*descriptor.get(), *label.timer);
+  compute_ = begin_pass(commands_->computeCommandEncoder(descriptor.get()), label.name);
+}
+
+Result<std::unique_ptr<seam::CommandList>> Backend::create_command_list(seam::Queue /*queue*/) {
+  return std::make_unique<CommandList>(*this);
+}
+
+}  // namespace fenceline::metal

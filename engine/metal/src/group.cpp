@@ -1,0 +1,50 @@
+#include "objects.hpp"
+
+namespace fenceline::metal {
+namespace {
+
+// The texture itself where the binding sees all of it, else a view that is added to `views`.
+MTL::Texture* view_for(const seam::Binding& binding, std::vector<Ref<MTL::Texture>>& views) {
+  MTL::Texture* texture = to_metal(binding.texture);
+  const TextureShape& shape = binding.texture->shape;
+  const bool as_array = binding.type == BindingType::storage_texture && shape.type == TextureType::cube;
+  if (binding.mips.count == shape.mips && !as_array) return texture;
+
+  const AutoreleasePool pool;
+  views.push_back(NS::TransferPtr(
+      texture->newTextureView(texture->pixelFormat(), as_array ? MTL::TextureType2DArray : texture->textureType(),
+                              NS::Range(binding.mips.first, binding.mips.count), NS::Range(0, shape.layers))));
+  return views.back().get();
+}
+
+}  // namespace
+
+Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList* /*transient_in*/) {
+  for (const seam::Binding& binding : bindings) {
+    if (binding.texture == nullptr) {
+      entries.push_back(
+          {to_metal(binding.buffer.buffer), binding.buffer.offset, static_cast<std::uint32_t>(binding.size)});
+      continue;
+    }
+    const bool sampled = binding.type == BindingType::sampled_texture;
+    const Entry entry{.texture = view_for(binding, views),
+                      .sampler = sampled ? backend.samplers.get(*backend.device.get(), binding.sampler) : nullptr};
+    if (entry.texture == nullptr || (sampled && entry.sampler == nullptr)) {
+      clear();
+      return Error{ErrorCode::out_of_memory, "Metal has no memory for a texture view or a sampler"};
+    }
+    entries.push_back(entry);
+  }
+  return {};
+}
+
+void Group::clear() {
+  entries.clear();
+  if (views.empty()) return;
+  const AutoreleasePool pool;
+  views.clear();
+}
+
+std::unique_ptr<seam::Group> Backend::create_group() { return std::make_unique<Group>(*this); }
+
+}  // namespace fenceline::metal

@@ -1,0 +1,89 @@
+// The seam's objects. Each releases its native ones as it dies, inside a pool, since that may happen on any thread.
+#pragma once
+
+#include <vector>
+
+#include "backend.hpp"
+
+namespace fenceline::metal {
+
+struct Buffer final : seam::Buffer {
+  Buffer(Backend& owner, Ref<MTL::Buffer> buffer);
+  ~Buffer() override;
+
+  Backend& backend;
+  Ref<MTL::Buffer> native;
+};
+
+struct Texture final : seam::Texture {
+  explicit Texture(Backend& owner) : backend(owner) {}
+  ~Texture() override;
+  void set_name(std::string_view name) override;
+
+  Backend& backend;
+  Ref<MTL::Texture> native;
+};
+
+inline MTL::Buffer* to_metal(const seam::Buffer* buffer) { return static_cast<const Buffer*>(buffer)->native.get(); }
+inline MTL::Texture* to_metal(const seam::Texture* texture) {
+  return static_cast<const Texture*>(texture)->native.get();
+}
+
+/// Metal has no native groups short of argument buffers, so this is a list that each draw binds slot by slot.
+struct Group final : seam::Group {
+  struct Entry {
+    MTL::Buffer* buffer = nullptr;
+    std::uint64_t offset = 0;
+    std::uint32_t size = 0;
+    MTL::Texture* texture = nullptr;
+    MTL::SamplerState* sampler = nullptr;
+  };
+
+  explicit Group(Backend& owner) : backend(owner) {}
+  ~Group() override { clear(); }
+  Result<> fill(std::span<const seam::Binding> bindings, seam::CommandList* transient_in) override;
+  void clear() override;
+
+  Backend& backend;
+  std::vector<Entry> entries;
+  std::vector<Ref<MTL::Texture>> views;
+};
+
+/// What a function needs bound. It is a copy, because the caller's Shader need not outlive the pipeline.
+struct Arguments {
+  Arguments() = default;
+  Arguments(const Msl& msl, const seam::PipelineLayout& layout)
+      : slots(msl.slots.begin(), msl.slots.end()),
+        constants_bytes(msl.constants ? layout.constants_bytes : 0),
+        buffer_sizes(msl.buffer_sizes) {}
+
+  std::vector<MslSlot> slots;
+  std::uint32_t constants_bytes = 0;
+  bool buffer_sizes = false;
+};
+
+/// A pipeline state, with the parts of a pipeline that Metal keeps in the encoder.
+struct RenderPipeline final : seam::Pipeline {
+  ~RenderPipeline() override;
+
+  Ref<MTL::RenderPipelineState> state;
+  Ref<MTL::DepthStencilState> depth_stencil;
+  Arguments vertex;
+  Arguments fragment;
+  std::uint32_t streams = 0;
+  MTL::PrimitiveType primitive{};
+  MTL::CullMode cull{};
+  MTL::Winding front{};
+  float depth_bias = 0;
+  float slope_bias = 0;
+};
+
+struct ComputePipeline final : seam::Pipeline {
+  ~ComputePipeline() override;
+
+  Ref<MTL::ComputePipelineState> state;
+  Arguments arguments;
+  MTL::Size workgroup_size{};
+};
+
+}  // namespace fenceline::metal

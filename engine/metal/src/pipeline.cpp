@@ -1,0 +1,157 @@
+#include "formats.hpp"
+#include "objects.hpp"
+#include "shader.hpp"
+#include "slots.hpp"
+
+namespace fenceline::metal {
+namespace {
+
+// Each is in the order of the engine's enum.
+constexpr std::array primitives{MTL::PrimitiveTypeTriangle, MTL::PrimitiveTypeTriangleStrip, MTL::PrimitiveTypeLine,
+                                MTL::PrimitiveTypeLineStrip, MTL::PrimitiveTypePoint};
+constexpr std::array cull_modes{MTL::CullModeNone, MTL::CullModeBack, MTL::CullModeFront};
+constexpr std::array windings{MTL::WindingCounterClockwise, MTL::WindingClockwise};
+
+// Metal lists these three in the engine's order.
+MTL::BlendFactor factor_of(BlendFactor factor) { return static_cast<MTL::BlendFactor>(factor); }
+MTL::BlendOperation operation_of(BlendOp op) { return static_cast<MTL::BlendOperation>(op); }
+MTL::StencilOperation operation_of(StencilOp op) { return static_cast<MTL::StencilOperation>(op); }
+
+void describe_streams(MTL::VertexDescriptor& descriptor, List<VertexStream> streams) {
+  NS::UInteger location = 0;
+  for (std::size_t i = 0; i < streams.size(); ++i) {
+    const VertexStream& stream = streams[i];
+    for (const VertexAttribute& attribute : stream.attributes) {
+      auto* native = descriptor.attributes()->object(location++);
+      native->setFormat(vertex_format(attribute.format));
+      native->setOffset(attribute.offset);
+      native->setBufferIndex(first_stream_slot + i);
+    }
+    auto* layout = descriptor.layouts()->object(first_stream_slot + i);
+    layout->setStride(stream.stride);
+    layout->setStepFunction(stream.per_instance ? MTL::VertexStepFunctionPerInstance
+                                                : MTL::VertexStepFunctionPerVertex);
+  }
+}
+
+void describe_output(MTL::RenderPipelineColorAttachmentDescriptor& attachment, const ColorOutput& output) {
+  attachment.setPixelFormat(pixel_format(output.format));
+  // Metal has red in the highest bit.
+  MTL::ColorWriteMask mask = MTL::ColorWriteMaskNone;
+  for (unsigned channel = 0; channel < 4; ++channel) {
+    if ((output.write_mask >> channel & 1) != 0) mask |= MTL::ColorWriteMaskRed >> channel;
+  }
+  attachment.setWriteMask(mask);
+  attachment.setBlendingEnabled(output.blend != Blend{});
+  attachment.setSourceRGBBlendFactor(factor_of(output.blend.color.source));
+  attachment.setDestinationRGBBlendFactor(factor_of(output.blend.color.target));
+  attachment.setRgbBlendOperation(operation_of(output.blend.color.op));
+  attachment.setSourceAlphaBlendFactor(factor_of(output.blend.alpha.source));
+  attachment.setDestinationAlphaBlendFactor(factor_of(output.blend.alpha.target));
+  attachment.setAlphaBlendOperation(operation_of(output.blend.alpha.op));
+}
+
+Ref<MTL::StencilDescriptor> describe_stencil(const StencilFace& face, const DepthState& depth) {
+  auto descriptor = make<MTL::StencilDescriptor>();
+  descriptor->setStencilCompareFunction(to_metal(face.compare));
+  descriptor->setStencilFailureOperation(operation_of(face.fail));
+  descriptor->setDepthFailureOperation(operation_of(face.depth_fail));
+  descriptor->setDepthStencilPassOperation(operation_of(face.pass));
+  descriptor->setReadMask(depth.stencil_read_mask);
+  descriptor->setWriteMask(depth.stencil_write_mask);
+  return descriptor;
+}
+
+// Metal allows a test only where the pass has the attachment for it.
+Ref<MTL::DepthStencilState> create_depth_stencil(MTL::Device& device, const DepthState& depth) {
+  const auto descriptor = make<MTL::DepthStencilDescriptor>();
+  if (depth.format != Format::none) {
+    descriptor->setDepthCompareFunction(to_metal(depth.compare));
+    descriptor->setDepthWriteEnabled(depth.write);
+  }
+  if (format_info(depth.format).stencil) {
+    descriptor->setFrontFaceStencil(describe_stencil(depth.stencil_front, depth).get());
+    descriptor->setBackFaceStencil(describe_stencil(depth.stencil_back, depth).get());
+  }
+  return NS::TransferPtr(device.newDepthStencilState(descriptor.get()));
+}
+
+}  // namespace
+
+RenderPipeline::~RenderPipeline() {
+  const AutoreleasePool pool;
+  state.reset();
+  depth_stencil.reset();
+}
+
+ComputePipeline::~ComputePipeline() {
+  const AutoreleasePool pool;
+  state.reset();
+}
+
+Result<std::unique_ptr<seam::Pipeline>> Backend::create_pipeline(const RenderPipelineDesc& desc,
+                                                                 const seam::PipelineLayout& layout) {
+  const AutoreleasePool pool;
+  const auto descriptor = make<MTL::RenderPipelineDescriptor>();
+  if (debug_names) descriptor->setLabel(to_metal(desc.name));
+  const auto vertex = compile(*device.get(), desc.vertex);
+  FENCELINE_TRY(vertex);
+  descriptor->setVertexFunction(vertex->get());
+  if (!desc.fragment.spirv.empty()) {
+    const auto fragment = compile(*device.get(), desc.fragment);
+    FENCELINE_TRY(fragment);
+    descriptor->setFragmentFunction(fragment->get());
+  }
+  if (!desc.streams.empty()) {
+    const auto streams = make<MTL::VertexDescriptor>();
+    describe_streams(*streams.get(), desc.streams);
+    descriptor->setVertexDescriptor(streams.get());
+  }
+  for (std::size_t i = 0; i < desc.color.size(); ++i) {
+    describe_output(*descriptor->colorAttachments()->object(i), desc.color[i]);
+  }
+  const MTL::PixelFormat depth_format = pixel_format(desc.depth.format);
+  descriptor->setDepthAttachmentPixelFormat(depth_format);
+  if (format_info(desc.depth.format).stencil) descriptor->setStencilAttachmentPixelFormat(depth_format);
+  descriptor->setRasterSampleCount(desc.samples);
+  descriptor->setAlphaToCoverageEnabled(desc.alpha_to_coverage);
+
+  auto pipeline = std::make_unique<RenderPipeline>();
+  NS::Error* error = nullptr;
+  pipeline->state = NS::TransferPtr(device->newRenderPipelineState(descriptor.get(), &error));
+  pipeline->depth_stencil = create_depth_stencil(*device.get(), desc.depth);
+  if (!pipeline->state || !pipeline->depth_stencil) return refused("pipeline", desc.name, error);
+  pipeline->vertex = {desc.vertex.msl, layout};
+  pipeline->fragment = {desc.fragment.msl, layout};
+  pipeline->streams = static_cast<std::uint32_t>(desc.streams.size());
+  pipeline->primitive = primitives[static_cast<std::size_t>(desc.topology)];
+  pipeline->cull = cull_modes[static_cast<std::size_t>(desc.cull)];
+  pipeline->front = windings[static_cast<std::size_t>(desc.front)];
+  pipeline->depth_bias = desc.depth.bias;
+  pipeline->slope_bias = desc.depth.slope_bias;
+  return pipeline;
+}
+
+Result<std::unique_ptr<seam::Pipeline>> Backend::create_pipeline(const ComputePipelineDesc& desc,
+                                                                 const seam::PipelineLayout& layout) {
+  const AutoreleasePool pool;
+  const auto function = compile(*device.get(), desc.compute);
+  FENCELINE_TRY(function);
+  const Workgroups size = layout.workgroup_size;
+  const auto descriptor = make<MTL::ComputePipelineDescriptor>();
+  if (debug_names) descriptor->setLabel(to_metal(desc.name));
+  descriptor->setComputeFunction(function->get());
+  // MSL does not state its workgroup size, so the compiler could spend registers until that size no longer fits.
+  descriptor->setMaxTotalThreadsPerThreadgroup(NS::UInteger{size.x} * size.y * size.z);
+
+  auto pipeline = std::make_unique<ComputePipeline>();
+  NS::Error* error = nullptr;
+  pipeline->state =
+      NS::TransferPtr(device->newComputePipelineState(descriptor.get(), MTL::PipelineOptionNone, nullptr, &error));
+  if (!pipeline->state) return refused("pipeline", desc.name, error);
+  pipeline->arguments = {desc.compute.msl, layout};
+  pipeline->workgroup_size = MTL::Size(size.x, size.y, size.z);
+  return pipeline;
+}
+
+}  // namespace fenceline::metal

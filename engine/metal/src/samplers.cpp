@@ -1,0 +1,38 @@
+#include "samplers.hpp"
+
+#include "formats.hpp"
+
+namespace fenceline::metal {
+namespace {
+
+MTL::SamplerMinMagFilter filter_of(Filter filter) {
+  return filter == Filter::linear ? MTL::SamplerMinMagFilterLinear : MTL::SamplerMinMagFilterNearest;
+}
+
+MTL::SamplerAddressMode address_mode(Wrap wrap) {
+  if (wrap == Wrap::clamp) return MTL::SamplerAddressModeClampToEdge;
+  return wrap == Wrap::mirror ? MTL::SamplerAddressModeMirrorRepeat : MTL::SamplerAddressModeRepeat;
+}
+
+}  // namespace
+
+MTL::SamplerState* Samplers::get(MTL::Device& device, const Sampler& sampler) {
+  for (const auto& [known, state] : states_) {
+    if (known == sampler) return state.get();
+  }
+  const AutoreleasePool pool;
+  const auto descriptor = make<MTL::SamplerDescriptor>();
+  descriptor->setMagFilter(filter_of(sampler.magnify));
+  descriptor->setMinFilter(filter_of(sampler.minify));
+  descriptor->setMipFilter(sampler.mip == Filter::linear ? MTL::SamplerMipFilterLinear : MTL::SamplerMipFilterNearest);
+  descriptor->setSAddressMode(address_mode(sampler.wrap_u));
+  descriptor->setTAddressMode(address_mode(sampler.wrap_v));
+  descriptor->setRAddressMode(address_mode(sampler.wrap_w));
+  descriptor->setMaxAnisotropy(sampler.anisotropy);
+  if (sampler.compare) descriptor->setCompareFunction(to_metal(*sampler.compare));
+  const auto state = NS::TransferPtr(device.newSamplerState(descriptor.get()));
+  if (state) states_.emplace_back(sampler, state);
+  return state.get();
+}
+
+}  // namespace fenceline::metal

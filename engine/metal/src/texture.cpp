@@ -1,0 +1,65 @@
+#include "formats.hpp"
+#include "objects.hpp"
+
+namespace fenceline::metal {
+namespace {
+
+MTL::TextureType type_of(const TextureShape& shape) {
+  switch (shape.type) {
+    case TextureType::flat: break;
+    case TextureType::array: return MTL::TextureType2DArray;
+    case TextureType::cube: return MTL::TextureTypeCube;
+    case TextureType::volume: return MTL::TextureType3D;
+  }
+  return shape.samples > 1 ? MTL::TextureType2DMultisample : MTL::TextureType2D;
+}
+
+MTL::TextureUsage usage_of(Usage usage) {
+  MTL::TextureUsage native = 0;
+  if (has(usage, Usage::sampled | Usage::storage)) native |= MTL::TextureUsageShaderRead;
+  if (has(usage, Usage::storage)) native |= MTL::TextureUsageShaderWrite;
+  if (has(usage, Usage::target)) native |= MTL::TextureUsageRenderTarget;
+  return native;
+}
+
+}  // namespace
+
+Texture::~Texture() {
+  const AutoreleasePool pool;
+  native.reset();
+  backend.reserved_bytes -= allocated_bytes;
+}
+
+void Texture::set_name(std::string_view name) {
+  const AutoreleasePool pool;
+  native->setLabel(to_metal(name));
+}
+
+Result<std::unique_ptr<seam::Texture>> Backend::create_texture(const seam::TextureRequest& request) {
+  const AutoreleasePool pool;
+  const TextureShape& shape = request.shape;
+  const auto descriptor = make<MTL::TextureDescriptor>();
+  descriptor->setTextureType(type_of(shape));
+  descriptor->setPixelFormat(pixel_format(shape.format));
+  descriptor->setWidth(shape.size.width);
+  descriptor->setHeight(shape.size.height);
+  descriptor->setDepth(shape.size.depth);
+  descriptor->setArrayLength(shape.type == TextureType::array ? shape.layers : 1);  // a cube's faces do not count
+  descriptor->setMipmapLevelCount(shape.mips);
+  descriptor->setSampleCount(shape.samples);
+  descriptor->setUsage(usage_of(shape.usage));
+  // Only Apple silicon has shared textures, and even there private ones are laid out better.
+  descriptor->setStorageMode(MTL::StorageModePrivate);
+
+  const std::uint64_t bytes = device->heapTextureSizeAndAlign(descriptor.get()).size;
+  if (!fits_budget(bytes)) return out_of_memory(bytes);
+  auto texture = std::make_unique<Texture>(*this);
+  texture->native = NS::TransferPtr(device->newTexture(descriptor.get()));
+  if (!texture->native) return out_of_memory(bytes);
+  texture->shape = shape;
+  texture->allocated_bytes = texture->native->allocatedSize();
+  reserved_bytes += texture->allocated_bytes;
+  return texture;
+}
+
+}  // namespace fenceline::metal
