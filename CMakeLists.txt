@@ -13,8 +13,12 @@ include(cmake/targets.cmake)
 
 add_subdirectory(engine/lifetime)
 if(NOT FENCELINE_LIFETIME_ONLY)
+  include(cmake/shaders.cmake)
+  add_subdirectory(engine/render)
+  add_subdirectory(engine/vulkan)
   add_subdirectory(engine/metal)
 endif()
+
 if(FENCELINE_BUILD_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)

@@ -18,6 +18,12 @@ if(FENCELINE_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
 
+# Parsing the standard library is most of the cost of a source file, so a target with many does that once.
+function(fenceline_precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <atomic> <chrono> <functional> <map> <memory> <mutex> <optional>
+                            <span> <string> <thread> <unordered_map> <variant> <vector> ${ARGN})
+endfunction()
+
 # fenceline_library(NAME [SOURCE...]) makes engine_NAME, exported as fenceline::NAME, with its headers in include/.
 function(fenceline_library name)
   set(target engine_${name})

@@ -31,6 +31,8 @@ struct Options {
   /// The instance and device extensions that an adopted device has enabled. The engine makes use of
   /// VK_KHR_swapchain, VK_EXT_memory_budget and VK_EXT_debug_utils.
   std::vector<std::string> adopted_extensions{};
+  /// How many sets the first descriptor pool of each chain holds. Later ones hold up to 16 times as many.
+  std::uint32_t sets_per_descriptor_pool = 256;
   /// Where every Vulkan function comes from.
   PFN_vkGetInstanceProcAddr loader = vkGetInstanceProcAddr;
 };
@@ -42,6 +44,7 @@ struct RequiredFeatures {
                             PFN_vkGetPhysicalDeviceFeatures2 get_features = vkGetPhysicalDeviceFeatures2);
   RequiredFeatures(const RequiredFeatures&) = delete;
 
+  bool supported = false;  ///< whether the device has all that the engine cannot do without
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &vulkan11};
   VkPhysicalDeviceVulkan11Features vulkan11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &vulkan12};
   VkPhysicalDeviceVulkan12Features vulkan12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &vulkan13};

@@ -78,6 +78,8 @@ class Commands {
     record(pass);
   }
 
+  Result<> check_open(std::string_view function, Where where) const;
+  Result<> check_between_passes(std::string_view function, Where where) const;
   bool begin_render(const RenderPassDesc& desc, Where where);
   bool begin_compute(std::string_view name, Where where);
   bool begin_copy(Where where);

@@ -28,6 +28,7 @@ struct Rect {
   std::int32_t y = 0;
   std::uint32_t width = 0;
   std::uint32_t height = 0;
+  friend bool operator==(const Rect&, const Rect&) = default;
 };
 
 /// A colour target of a render pass.

@@ -62,7 +62,7 @@ class Frame : public Commands {
 
  private:
   friend class Device;
-  using Commands::Commands;
+  Frame(std::shared_ptr<detail::Core> core, detail::Recording* recording) : Commands(std::move(core), recording) {}
 
   bool skipped_ = false;
   TextureHandle backbuffer_{};

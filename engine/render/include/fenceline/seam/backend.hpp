@@ -80,6 +80,9 @@ class Backend : public Object {
 /// Sends a message to DeviceDesc::on_message, or prints it.
 void report(const DeviceDesc& desc, const Message& message);
 
+/// The index of the first adapter whose name holds `wanted`, in any case.
+Result<std::size_t> match_adapter(std::span<const AdapterInfo> adapters, std::string_view wanted);
+
 /// Reads and checks what the shaders of one pipeline declare. Empty shaders are passed over.
 Result<PipelineLayout> reflect(List<Shader> shaders);
 

@@ -42,6 +42,7 @@ struct Pipeline : Object {};
 struct BufferAt {
   Buffer* buffer = nullptr;
   std::uint64_t offset = 0;
+  friend bool operator==(const BufferAt&, const BufferAt&) = default;
 };
 
 /// One entry of a group, checked and with its defaults worked out.
@@ -67,11 +68,13 @@ struct Group : Object {
 
 /// What a binding is in a shader's eyes. A group fits a pipeline when these are equal.
 struct BindingShape {
-  BindingType type : 3 {};
-  TextureType texture : 2 {};
-  bool multisampled : 1 {};
-  bool integer : 1 {};
-  bool shadow : 1 {};
+  constexpr BindingShape(BindingType binding_type = BindingType::none) : type(binding_type) {}
+
+  BindingType type : 3;
+  TextureType texture : 2 = TextureType::flat;
+  bool multisampled : 1 = false;
+  bool integer : 1 = false;
+  bool shadow : 1 = false;
   friend bool operator==(const BindingShape&, const BindingShape&) = default;
 };
 /// The bindings of one group, followed by empty ones.

@@ -34,7 +34,7 @@ class Surface : public Object {
   Format format{};  ///< 8-bit sRGB
 
   /// Makes a swapchain of about that size, or returns null if the window has no area now. Either way, and also on
-  /// failure, `old` is not used again.
+  /// failure, `old` is not used again, and is freed before the next call unless this one replaces it.
   virtual Result<std::unique_ptr<Swapchain>> create_swapchain(const SurfaceDesc& desc, Swapchain* old) = 0;
 };
 

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <fenceline/seam/backend.hpp>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "range_allocator.hpp"
+
+namespace fenceline::detail {
+
+class BufferPool;
+
+// A native buffer that small buffers share.
+struct Block {
+  BufferPool& pool;
+  std::unique_ptr<seam::Buffer> buffer;
+  std::uint64_t size;
+  RangeAllocator ranges;
+  std::uint32_t idle_rounds = 0;
+};
+
+// The memory behind a buffer: a range of a block, or else a native buffer of its own.
+struct Storage {
+  seam::BufferAt at{};
+  std::uint64_t size = 0;
+  std::uint64_t bytes = 0;  // with padding
+  Block* block = nullptr;
+  std::uint32_t node = 0;
+  Category category{};
+
+  [[nodiscard]] seam::BufferAt plus(std::uint64_t offset) const { return {at.buffer, at.offset + offset}; }
+  [[nodiscard]] std::byte* mapped() const { return at.buffer->mapped ? at.buffer->mapped + at.offset : nullptr; }
+};
+
+// Blocks of one kind of memory. It stays with one block for as long as it can, since draws merge only within a block.
+class BufferPool {
+ public:
+  BufferPool(seam::Memory pool_memory, Category pool_category) : memory(pool_memory), category(pool_category) {}
+
+  std::optional<Storage> allocate(std::uint64_t size, std::uint32_t alignment);
+  static void free(const Storage& storage);
+
+  void add_block(std::unique_ptr<seam::Buffer> buffer, std::uint64_t size);
+  // Counts one more round, and gives up the blocks that have been empty for more than `patience` of them.
+  void remove_idle(std::uint32_t patience, std::vector<std::unique_ptr<seam::Buffer>>& removed);
+
+  [[nodiscard]] std::uint64_t block_bytes() const { return block_bytes_; }
+  [[nodiscard]] std::uint64_t slack() const { return slack_; }
+
+  const seam::Memory memory;
+  const Category category;
+  std::uint64_t most_bytes = UINT64_MAX;
+  std::mutex growing;  // so that threads which run out together add one block, not one each
+
+ private:
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::size_t current_ = 0;
+  std::uint64_t block_bytes_ = 0;
+  std::uint64_t slack_ = 0;
+};
+
+}  // namespace fenceline::detail

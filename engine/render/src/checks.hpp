@@ -1,0 +1,40 @@
+// Checks of ranges and regions that several calls share. None takes the lock.
+#pragma once
+
+#include "registry.hpp"
+
+namespace fenceline::detail {
+
+inline bool fits(std::uint64_t offset, std::uint64_t size, std::uint64_t total) {
+  return offset <= total && size <= total - offset;
+}
+
+inline Result<> check_range(Core& core, const Call& call, BufferHandle buffer, const Storage& storage,
+                            std::uint64_t offset, std::uint64_t size) {
+  if (fits(offset, size, storage.size)) return {};
+  return misuse(core, call, size, " bytes at offset ", offset, " do not fit in ", describe(core, buffer), " of ",
+                storage.size, " bytes");
+}
+
+template <class Kind>
+Result<> check_usage(Core& core, const Call& call, Handle<Kind> handle, Usage usage, Usage needed) {
+  if (has(usage, needed)) return {};
+  return misuse(core, call, describe(core, handle), " needs ", describe(needed), ", but was created with ",
+                describe(usage));
+}
+
+inline Result<> check_alignment(Core& core, const Call& call, BufferSlice slice, std::uint32_t alignment) {
+  if (slice.offset % alignment == 0) return {};
+  return misuse(core, call, "the offset ", slice.offset, " into ", describe(core, slice.buffer),
+                " is not a multiple of ", alignment);
+}
+
+Result<> check_subresource(Core& core, const Call& call, TextureHandle texture, std::uint32_t mip, std::uint32_t layer);
+
+// Checks a region for copying, and fills in its size if that was left out.
+Result<TextureRegion> resolve_region(Core& core, const Call& call, TextureHandle texture, TextureRegion region);
+// The same, for a region that `data` must fill exactly.
+Result<TextureRegion> resolve_region(Core& core, const Call& call, TextureHandle texture, const TextureRegion& region,
+                                     Bytes data);
+
+}  // namespace fenceline::detail

@@ -1,0 +1,65 @@
+#include "copy_queue.hpp"
+
+#include <algorithm>
+
+namespace fenceline::detail {
+
+void CopyBatch::record(seam::CommandList& list) const {
+  if (created.empty() && read.empty() && written.empty() && buffers.empty()) return;
+  list.copy({created, read, written, buffers, to_textures, from_textures, textures, generate_mips});
+}
+
+void CopyBatch::clear() {
+  for (auto* list : {&created, &read, &written, &generate_mips}) list->clear();
+  buffers.clear();
+  to_textures.clear();
+  from_textures.clear();
+  textures.clear();
+}
+
+CopyBatch& CopyQueue::batch_for(Touch first, Touch second) {
+  if (used_ == 0 || entry_count_ >= table_size / 2 || conflicts(first) || conflicts(second)) {
+    if (++used_ > batches_.size()) batches_.emplace_back();
+    table_.resize(table_size);
+    entry_count_ = 0;
+    ++batch_serial_;
+  }
+  note(first);
+  note(second);
+  return batches_[used_ - 1];
+}
+
+void CopyQueue::record(seam::CommandList& list) const {
+  for (std::size_t index = 0; index < used_; ++index) batches_[index].record(list);
+}
+
+void CopyQueue::clear() {
+  while (used_ > 0) batches_[--used_].clear();
+}
+
+CopyQueue::Entry& CopyQueue::entry_of(const void* resource) {
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  std::size_t index = reinterpret_cast<std::uintptr_t>(resource) * golden_ratio >> 40;
+  while (table_[index %= table_size].batch == batch_serial_ && table_[index].resource != resource) ++index;
+  return table_[index];
+}
+
+bool CopyQueue::conflicts(const Touch& touch) {
+  if (touch.resource == nullptr) return false;
+  const Entry& entry = entry_of(touch.resource);
+  const auto overlaps = [&](bool writes) { return touch.begin < entry.end[writes] && entry.begin[writes] < touch.end; };
+  return entry.batch == batch_serial_ && (overlaps(true) || (touch.writes && overlaps(false)));
+}
+
+void CopyQueue::note(const Touch& touch) {
+  if (touch.resource == nullptr) return;
+  Entry& entry = entry_of(touch.resource);
+  if (entry.batch != batch_serial_) {
+    entry = {.resource = touch.resource, .batch = batch_serial_};
+    ++entry_count_;
+  }
+  entry.begin[touch.writes] = std::min(entry.begin[touch.writes], touch.begin);
+  entry.end[touch.writes] = std::max(entry.end[touch.writes], touch.end);
+}
+
+}  // namespace fenceline::detail

@@ -1,0 +1,41 @@
+// What the engine tries, from the cheapest step to the dearest, before it lets an allocation fail.
+#pragma once
+
+#include "diagnostics.hpp"
+
+namespace fenceline::detail {
+
+class Relief {
+ public:
+  Relief(Core& core, std::uint64_t bytes) : core_(core), bytes_(bytes) {}
+
+  // Takes the next step; false if none is left. Runs without the lock.
+  bool step();
+  // The error to give up with.
+  [[nodiscard]] Error explain(std::string_view kind, std::string_view name, const Error& cause) const;
+
+ private:
+  bool wait_for_oldest_submission();
+  void call_user();
+
+  Core& core_;
+  std::uint64_t bytes_;
+  bool reclaimed_ = false;
+  bool asked_user_ = false;
+  std::array<std::uint64_t, seam::queue_count> wait_until_{};  // fixed, or other threads could keep it waiting for ever
+};
+
+// Repeats an allocation for as long as it runs out of memory and there is relief to be had. Runs without the lock.
+template <class Attempt>
+auto with_relief(Core& core, std::string_view kind, std::string_view name, std::uint64_t bytes, Attempt attempt)
+    -> decltype(attempt()) {
+  for (Relief relief(core, bytes);;) {
+    auto result = attempt();
+    if (result || result.error().code != ErrorCode::out_of_memory) return result;
+    if (relief.step()) continue;
+    FENCELINE_TRY(check_device(core));
+    return relief.explain(kind, name, result.error());
+  }
+}
+
+}  // namespace fenceline::detail

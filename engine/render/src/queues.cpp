@@ -1,0 +1,149 @@
+#include "queues.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "recording.hpp"
+#include "uploads.hpp"
+
+namespace fenceline {
+namespace detail {
+namespace {
+
+void raise(std::atomic<std::uint64_t>& value, std::uint64_t to) {
+  for (std::uint64_t known = value; known < to && !value.compare_exchange_weak(known, to);) {
+  }
+}
+
+// Records the outgoing uploads, and hands everything to the backend. The caller holds Queue::submitting.
+Result<> send(Core& core, seam::Submission submission, const Recording* recording) {
+  Queue& queue = core.queues[submission.queue];
+  FENCELINE_TRY(check_device(core));
+  queue.lists.clear();
+  for (const auto& uploads : queue.outgoing) {
+    FENCELINE_TRY(record_uploads(core, submission.queue, *uploads));
+    queue.lists.push_back(uploads->list.get());
+    submission.after_transfer = std::max(submission.after_transfer, uploads->after_transfer);
+  }
+  if (recording != nullptr)
+    queue.lists.insert(queue.lists.end(), recording->sequence.begin(), recording->sequence.end());
+  submission.lists = queue.lists;
+
+  if (submission.after_transfer <= queue.waited_for_transfer) submission.after_transfer = 0;
+  if (submission.after_transfer > core.queues[seam::transfer_queue].submitted) {
+    FENCELINE_TRY(flush_uploads(core, seam::transfer_queue));
+  }
+  FENCELINE_TRY(core.backend->submit(submission));
+  queue.waited_for_transfer = std::max(queue.waited_for_transfer, submission.after_transfer);
+  queue.submitted = submission.value;
+  return {};
+}
+
+Result<std::uint64_t> submit_locked(Core& core, seam::Queue index, Recording* recording, seam::Swapchain* swapchain) {
+  Queue& queue = core.queues[index];
+  Lock lock(core.mutex);
+  // Under the same lock as the uploads are taken: a resize is either seen here, or runs after this submit.
+  Result<> sent = recording != nullptr ? check_no_lost_writes(core, lock, *recording) : Result<>();
+  std::uint64_t value = 0;
+  if (sent) {
+    std::uint64_t after_transfer = recording != nullptr ? recording->after_transfer : 0;
+    if (index == seam::graphics_queue) add_awaited_mips(core, lock, after_transfer);
+    if (queue.pending) queue.outgoing.push_back(std::move(queue.pending));
+    value = queue.next_value++;
+    const Unlocked unlocked(lock);
+    sent = send(core, {.queue = index, .value = value, .after_transfer = after_transfer, .swapchain = swapchain},
+                recording);
+  }
+  if (recording != nullptr) close_recording(core, lock, *recording, sent ? value : never_submitted);
+  if (!sent) return from_backend(core, sent.error());
+
+  for (auto& uploads : queue.outgoing) {
+    core.deletions.submit(uploads->recording, value, index);
+    uploads->value = value;
+    queue.in_flight.push(std::move(uploads));
+  }
+  queue.outgoing.clear();
+  return value;
+}
+
+}  // namespace
+
+Result<std::uint64_t> submit(Core& core, seam::Queue queue, Recording* recording, seam::Swapchain* swapchain) {
+  const std::lock_guard one_at_a_time(core.queues[queue].submitting);
+  return submit_locked(core, queue, recording, swapchain);
+}
+
+Result<> flush_uploads(Core& core, seam::Queue index) {
+  Queue& queue = core.queues[index];
+  const std::lock_guard one_at_a_time(queue.submitting);
+  if (const Lock lock(core.mutex); !queue.pending && queue.outgoing.empty()) return {};
+  FENCELINE_TRY(submit_locked(core, index, nullptr, nullptr));
+  return {};
+}
+
+void flush_all_uploads(Core& core) {
+  for (const seam::Queue queue : {seam::transfer_queue, seam::graphics_queue}) (void)flush_uploads(core, queue);
+}
+
+void poll_queue(Core& core, seam::Queue index) {
+  Queue& queue = core.queues[index];
+  if (queue.completed >= queue.submitted || core.lost) return;
+  if (const auto completed = core.backend->completed(index)) {
+    raise(queue.completed, *completed);
+  } else {
+    from_backend(core, completed.error());
+  }
+}
+
+void poll_queues(Core& core) {
+  for (const seam::Queue queue : {seam::graphics_queue, seam::transfer_queue}) poll_queue(core, queue);
+}
+
+Result<> wait_for(Core& core, seam::Queue index, std::uint64_t value) {
+  Queue& queue = core.queues[index];
+  FENCELINE_TRY(check_device(core));
+  if (value <= queue.completed) return {};
+  if (value > queue.submitted) FENCELINE_TRY(flush_uploads(core, index));
+  value = std::min<std::uint64_t>(value, queue.submitted);
+  if (const auto waited = core.backend->wait(index, value); !waited) return from_backend(core, waited.error());
+  raise(queue.completed, value);
+  return {};
+}
+
+void wait_before_freeing(Core& core, seam::Queue queue, std::uint64_t value) {
+  while (!wait_for(core, queue, value) && !core.lost) std::this_thread::yield();
+}
+
+void limit_submissions_in_flight(Core& core) {
+  constexpr std::uint64_t most = 64;
+  for (const seam::Queue queue : {seam::graphics_queue, seam::transfer_queue}) {
+    if (const std::uint64_t submitted = core.queues[queue].submitted; submitted > most) {
+      (void)wait_for(core, queue, submitted - most);
+    }
+  }
+}
+
+}  // namespace detail
+
+bool Device::is_complete(Ticket ticket) {
+  const auto index = seam::Queue(ticket.queue % seam::queue_count);
+  const detail::Queue& queue = core_->queues[index];
+  if (ticket.value > queue.submitted) (void)detail::flush_uploads(*core_, index);
+  if (ticket.value > queue.completed) detail::poll_queues(*core_);
+  return ticket.value <= queue.completed || core_->lost;
+}
+
+Result<> Device::wait(Ticket ticket) {
+  return detail::wait_for(*core_, seam::Queue(ticket.queue % seam::queue_count), ticket.value);
+}
+
+Result<> Device::wait_idle() {
+  for (const seam::Queue queue : {seam::transfer_queue, seam::graphics_queue}) {
+    FENCELINE_TRY(detail::flush_uploads(*core_, queue));
+    FENCELINE_TRY(detail::wait_for(*core_, queue, core_->queues[queue].submitted));
+  }
+  reclaim();
+  return {};
+}
+
+}  // namespace fenceline

@@ -1,0 +1,161 @@
+#include "reclaim.hpp"
+
+#include "groups.hpp"
+#include "memory.hpp"
+#include "queues.hpp"
+#include "recording.hpp"
+#include "registry.hpp"
+#include "uploads.hpp"
+
+namespace fenceline {
+namespace detail {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr auto time_slice = std::chrono::microseconds(400);
+constexpr std::size_t step_size = 32;  // records between two looks at the clock
+constexpr std::uint64_t overdue_bytes = 64 << 20;
+constexpr std::size_t overdue_records = 8192;
+
+// Does the bookkeeping of a step's records under the lock, and keeps their slow parts for finish.
+class Step {
+ public:
+  Step(Core& core, Lock& lock) : core_(core), lock_(lock) {}
+
+  void operator()(BufferHandle handle) {
+    BufferSlot& slot = core_.buffers.at(handle);
+    const Storage* storage = slot.storage.load(std::memory_order_relaxed);
+    (*this)(OldStorage{storage, storage != &slot.first_storage});
+    core_.buffers.recycle(handle);
+  }
+  void operator()(TextureHandle handle) {
+    defer(free_retired(core_, lock_, core_.textures.at(handle)));
+    core_.textures.recycle(handle);
+  }
+  void operator()(GroupHandle handle) {
+    if (seam::Group* native = core_.groups.at(handle).native.load(std::memory_order_relaxed)) (*this)(native);
+    core_.groups.recycle(handle);
+  }
+  void operator()(PipelineHandle handle) {
+    defer(std::move(core_.pipelines.at(handle).native));
+    core_.pipelines.recycle(handle);
+  }
+  void operator()(OldStorage old) {
+    defer(free_retired(core_, lock_, *old.storage));
+    if (old.on_heap) delete old.storage;
+  }
+  void operator()(seam::Group* native) { recycle_native_group(core_, lock_, native); }
+  void operator()(Recording* recording) { recycle_recording(core_, lock_, *recording); }
+  void operator()(Deleter* deleter) { slow_[slow_count_++] = {.deleter = deleter}; }
+
+  void finish() {
+    if (slow_count_ == 0) return;
+    const Unlocked unlocked(lock_);
+    for (const Slow& slow : std::span(slow_.data(), slow_count_)) {
+      delete slow.native;
+      if (const std::unique_ptr<Deleter> deleter{slow.deleter}) (*deleter)();
+    }
+  }
+
+ private:
+  struct Slow {
+    seam::Object* native;
+    Deleter* deleter;
+  };
+
+  void defer(std::unique_ptr<seam::Object> native) {
+    if (native) slow_[slow_count_++] = {.native = native.release()};
+  }
+
+  Core& core_;
+  Lock& lock_;
+  std::array<Slow, step_size> slow_;
+  std::size_t slow_count_ = 0;
+};
+
+// Returns whether more may be due.
+bool reclaim_step(Core& core, Lock& lock) {
+  Step step(core, lock);
+  const std::size_t count = core.deletions.reclaim(
+      {core.queues[0].completed, core.queues[1].completed}, [&](Retired record) { std::visit(step, record); },
+      step_size);
+  step.finish();
+  return count == step_size;
+}
+
+void reclaim_for_a_slice(Core& core, Lock& lock, Clock::time_point start, std::size_t least) {
+  recycle_finished_uploads(core, lock);
+  for (std::size_t freed = step_size; reclaim_step(core, lock); freed += step_size) {
+    if (freed >= least && Clock::now() - start >= time_slice) break;
+  }
+}
+
+// The engine never waits for an open recording, so all that it can do about a forgotten one is to say so.
+void report_blocker(Core& core, Lock& lock, const Activity& activity) {
+  constexpr std::uint64_t most_frames = 1000;
+  constexpr std::uint32_t most_overdue_rounds = 8;
+  Recording* blocker = find_blocker(core, lock);
+  if (blocker == nullptr || blocker->reported) return;
+  if (activity.retired_bytes >= overdue_bytes) ++blocker->overdue_rounds;
+  if (core.frame_count - blocker->opened_in_frame < most_frames && blocker->overdue_rounds < most_overdue_rounds)
+    return;
+  blocker->reported = true;
+  seam::report(core.desc, {MessageKind::open_recording,
+                           text(describe(*blocker), " is still open, and holds back ",
+                                describe_bytes(core.retired_bytes), " of destroyed resources; submit it or drop it")});
+}
+
+}  // namespace
+
+void reclaim_all(Core& core, Lock& lock) { reclaim_for_a_slice(core, lock, {}, SIZE_MAX); }
+
+void reclaim_a_little(Core& core, Lock& lock) { reclaim_for_a_slice(core, lock, Clock::now(), 0); }
+
+void reclaim_round(Core& core, Lock& lock, Clock::time_point start) {
+  const Activity activity = std::exchange(core.activity, {});
+  // Whoever creates pays to reclaim twice as much, whatever the clock says, so a backlog shrinks under any churn.
+  reclaim_for_a_slice(core, lock, start, 2 * activity.created);
+  report_blocker(core, lock, activity);
+  free_idle_memory(core, lock);
+}
+
+void reclaim_if_overdue(Core& core, Lock& lock) {
+  if (core.activity.retired_bytes < overdue_bytes && core.activity.retired < overdue_records) return;
+  {
+    const Unlocked unlocked(lock);
+    flush_all_uploads(core);
+    limit_submissions_in_flight(core);
+    poll_queues(core);
+  }
+  reclaim_round(core, lock, Clock::now());
+}
+
+void drain(Core& core, Lock& lock) {
+  do {
+    discard_uploads(core, lock);
+    // A lost device finishes nothing, but nor does it read anything.
+    for (Queue& queue : core.queues) queue.completed = queue.submitted.load();
+    reclaim_all(core, lock);
+  } while (core.deletions.next_due() || core.queues[0].pending || core.queues[1].pending);
+}
+
+}  // namespace detail
+
+void Device::retire(Deleter deleter) {
+  auto boxed = std::make_unique<Deleter>(std::move(deleter));
+  detail::Lock lock(core_->mutex);
+  detail::reclaim_if_overdue(*core_, lock);
+  detail::retire(*core_, lock, boxed.release());
+  ++core_->activity.created;
+}
+
+void Device::reclaim() {
+  detail::flush_all_uploads(*core_);
+  detail::poll_queues(*core_);
+  detail::Lock lock(core_->mutex);
+  detail::reclaim_all(*core_, lock);
+  detail::reclaim_round(*core_, lock, detail::Clock::now());
+}
+
+}  // namespace fenceline

@@ -1,0 +1,137 @@
+// The state behind Commands. A recording is itself retired when it closes, so its command lists, their descriptor
+// pools and its scratch memory are reused under the same rule as any resource.
+#pragma once
+
+#include <optional>
+
+#include "deferred_draws.hpp"
+#include "registry.hpp"
+#include "zones.hpp"
+
+namespace fenceline::detail {
+
+enum class PassKind : std::uint8_t { none, render, compute, copy };
+
+// What a Frame has beyond Commands.
+struct FrameState {
+  std::shared_ptr<SurfaceState> surface;
+  TextureHandle backbuffer;
+  std::uint64_t number = 0;
+  ZoneClock clock;
+};
+
+// A buffer that the GPU will write, and Core::resize_count from before its storage was looked up.
+struct BufferWrite {
+  BufferHandle buffer;
+  std::uint64_t resize_count;
+};
+
+struct TimedPass {
+  seam::CommandList* list;
+  std::string name;
+};
+
+// Aligned, so that threads that record side by side share no cache line.
+struct alignas(64) Recording final : seam::ScratchSource {
+  explicit Recording(Core& device) : core(device) {}
+
+  // The first failure sticks: later commands do nothing, and the submit returns it.
+  [[gnu::cold]] void fail(const Error& cause);
+  template <class T>
+  bool accept(const Result<T>& result) {
+    if (!result) fail(result.error());
+    return static_cast<bool>(result);
+  }
+
+  // The slot of a live handle, without the lock; otherwise it fails the recording and gives null.
+  template <class Kind>
+  auto* find(Handle<Kind> handle, const Call& call) {
+    auto* slot = pool_of<Kind>(core).find(handle);
+    if (slot == nullptr) [[unlikely]]
+      fail_dead(handle, call);
+    if constexpr (requires { slot->after_transfer; }) {
+      if (slot != nullptr) note_transfer(slot->after_transfer);
+    }
+    return slot;
+  }
+  template <class Kind>
+  [[gnu::cold, gnu::noinline]] void fail_dead(Handle<Kind> handle, const Call& call) {
+    Lock lock(core.mutex);
+    fail(misuse(core, call, explain_dead(core, lock, handle)));
+  }
+  void note_transfer(std::uint64_t value) {
+    if (value > after_transfer) [[unlikely]]
+      after_transfer = value;
+  }
+  void note_write(BufferHandle buffer, std::uint64_t resize_count) {
+    if (writes.empty() || writes.back().buffer != buffer) writes.push_back({buffer, resize_count});
+  }
+  // As find, and notes a backbuffer, which only its own frame may submit.
+  TextureSlot* find_texture(TextureHandle handle, const Call& call);
+  void note_backbuffer(TextureHandle handle, const Call& call);
+
+  // Begins a list if none is open. Returns false if the recording has failed.
+  bool open_list();
+  void end_list();
+  seam::PassLabel label_pass(std::string_view pass_name);
+
+  // Mapped memory that lasts until this recording is reclaimed.
+  std::optional<Storage> allocate_scratch(std::uint64_t size);
+  seam::Scratch next_block() override;
+
+  Core& core;
+  seam::CommandList* list = nullptr;
+  std::optional<Error> error;
+  std::uint64_t after_transfer = 0;
+  FrameReport counts;
+
+  // The open pass.
+  PassKind pass = PassKind::none;
+  const PipelineSlot* checked_pipeline = nullptr;
+  bool scissor_is_empty = false;
+  Extent pass_size;
+  TargetLayout target_layout;
+  std::vector<seam::Subresource> targets;
+  DeferredDraws deferred_draws;
+  CopyQueue copies;
+
+  std::vector<std::unique_ptr<seam::CommandList>> lists;  // more than one only around appended recordings
+  std::size_t lists_used = 0;
+  std::vector<seam::CommandList*> sequence;  // to submit, with those of appended recordings
+  std::vector<Recording*> appended;
+  std::vector<Storage> scratch;
+  std::vector<BufferWrite> writes;
+  std::vector<TimedPass> timed_passes;
+  std::uint32_t timers_in_list = 0;
+  TextureHandle backbuffer_used;
+  std::vector<BufferHandle> transient_buffers;
+  std::vector<GroupHandle> transient_groups;
+  std::vector<BufferHandle> readbacks;
+  std::optional<FrameState> frame;
+
+  // Guarded by Core::mutex.
+  std::optional<RecordingId> id;  // while it is open
+  std::string name;
+  Where where;
+  std::uint64_t opened_in_frame = 0;
+  std::uint32_t overdue_rounds = 0;
+  bool reported = false;
+  bool publishes_times = false;
+};
+
+Recording& open_recording(Core& core, Lock& lock, std::string_view name, Where where);
+// Closes it, and those appended to it, with the graphics queue's value or never_submitted.
+void close_recording(Core& core, Lock& lock, Recording& recording, std::uint64_t value);
+void recycle_recording(Core& core, Lock& lock, Recording& recording);
+
+// Ends, checks, submits and closes a recording that may use one backbuffer. Runs without the lock.
+Result<Ticket> submit_recording(Recording& recording, TextureHandle backbuffer, seam::Swapchain* swapchain,
+                                const Call& call);
+// Fails if the recording writes to storage that a resize has since replaced.
+Result<> check_no_lost_writes(Core& core, Lock& lock, const Recording& recording);
+
+// The user's recording that holds retired resources back, if there is one.
+Recording* find_blocker(Core& core, Lock& lock);
+std::string describe(const Recording& recording);
+
+}  // namespace fenceline::detail

@@ -1,0 +1,30 @@
+find_package(Vulkan 1.3 REQUIRED)
+find_path(VMA_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma HINTS ${Vulkan_INCLUDE_DIRS} REQUIRED)
+
+fenceline_library(vulkan
+  src/adapter.cpp
+  src/allocator.cpp
+  src/backend.cpp
+  src/buffer.cpp
+  src/command_list.cpp
+  src/context.cpp
+  src/copies.cpp
+  src/descriptor_chain.cpp
+  src/draws.cpp
+  src/formats.cpp
+  src/group.cpp
+  src/instance.cpp
+  src/layouts.cpp
+  src/pipeline.cpp
+  src/results.cpp
+  src/samplers.cpp
+  src/surface.cpp
+  src/swapchain.cpp
+  src/table_rewrite.cpp
+  src/texture.cpp
+  src/texture_table.cpp
+  src/vulkan.cpp)
+fenceline_precompile(engine_vulkan)
+target_link_libraries(engine_vulkan PUBLIC engine_render Vulkan::Vulkan)
+target_include_directories(engine_vulkan SYSTEM PRIVATE "${VMA_INCLUDE_DIR}")
+target_compile_definitions(engine_vulkan PRIVATE VK_ENABLE_BETA_EXTENSIONS) # for the portability subset

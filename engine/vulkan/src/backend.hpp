@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+
+#include "formats.hpp"
+#include "group.hpp"
+
+namespace fenceline::vulkan {
+
+class Backend final : public seam::Backend {
+ public:
+  static Result<std::unique_ptr<seam::Backend>> create(std::unique_ptr<Context> context);
+  explicit Backend(std::unique_ptr<Context> context);
+
+  [[nodiscard]] bool supports(Format format, Usage usage, std::uint32_t samples) const override;
+  [[nodiscard]] bool can_generate_mips(Format format) const override;
+
+  Result<std::unique_ptr<seam::Buffer>> create_buffer(const seam::BufferRequest& request) override;
+  Result<std::unique_ptr<seam::Texture>> create_texture(const seam::TextureRequest& request) override;
+  std::unique_ptr<seam::Group> create_group() override;
+  Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const RenderPipelineDesc& desc,
+                                                          const seam::PipelineLayout& layout) override;
+  Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const ComputePipelineDesc& desc,
+                                                          const seam::PipelineLayout& layout) override;
+  Result<std::unique_ptr<seam::CommandList>> create_command_list(seam::Queue queue) override;
+
+  Result<> submit(const seam::Submission& submission) override;
+  Result<std::uint64_t> completed(seam::Queue queue) override;
+  Result<> wait(seam::Queue queue, std::uint64_t value) override;
+
+  void begin_frame(std::uint64_t number) override;
+  [[nodiscard]] std::vector<HeapReport> heaps() override;
+  [[nodiscard]] std::string allocator_json() override;
+
+  [[nodiscard]] Context& context() const { return *context_; }
+
+ private:
+  std::unique_ptr<Context> context_;
+  FormatSupport formats_;
+  Descriptors descriptors_;
+  std::array<std::vector<VkCommandBufferSubmitInfo>, seam::queue_count> submitted_lists_;
+  std::atomic<std::uint32_t> frame_index_ = 0;
+};
+
+}  // namespace fenceline::vulkan

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "context.hpp"
+
+namespace fenceline::vulkan {
+
+class Buffer final : public seam::Buffer {
+ public:
+  static Result<std::unique_ptr<seam::Buffer>> create(const Context& context, const seam::BufferRequest& request);
+  explicit Buffer(const Context& context) : context_(context) {}
+  ~Buffer() override { vmaDestroyBuffer(context_.allocator, handle, allocation_); }
+
+  VkBuffer handle{};
+  VkDeviceAddress address = 0;
+  bool read_by_host = false;
+
+ private:
+  const Context& context_;
+  VmaAllocation allocation_{};
+};
+
+inline const Buffer& native(const seam::BufferAt& at) { return *static_cast<const Buffer*>(at.buffer); }
+
+// Names an allocation after its category, for VMA's JSON.
+inline void tag(const Context& context, VmaAllocation allocation, Category category) {
+  vmaSetAllocationName(context.allocator, allocation, category_names[static_cast<std::size_t>(category)].data());
+}
+
+}  // namespace fenceline::vulkan

@@ -1,0 +1,188 @@
+#include "command_list.hpp"
+
+#include <algorithm>
+
+namespace fenceline::vulkan {
+namespace {
+
+VkImageSubresourceRange range_of(const seam::Subresource& target) {
+  return {native(target.texture).aspects, target.mip, 1, target.layer, 1};
+}
+
+VkClearColorValue clear_value(Color color, Format format) {
+  if (!format_info(format).integer) return {.float32 = {color.r, color.g, color.b, color.a}};
+  const auto whole = [](double value) {
+    return static_cast<std::uint32_t>(value > 0 ? std::min<double>(value, UINT32_MAX) : 0);
+  };
+  return {.uint32 = {whole(color.r), whole(color.g), whole(color.b), whole(color.a)}};
+}
+
+}  // namespace
+
+CommandList::CommandList(const Context& context)
+    : descriptor_chain(context), context_(context), barriers_(context), draws_(context) {}
+
+CommandList::~CommandList() {
+  context_.vkDestroyQueryPool(context_.device, timestamps_, nullptr);
+  context_.vkDestroyCommandPool(context_.device, pool_, nullptr);
+}
+
+Result<std::unique_ptr<seam::CommandList>> CommandList::create(const Context& context, seam::Queue queue) {
+  constexpr std::string_view action = "create a command list";
+  auto list = std::make_unique<CommandList>(context);
+  const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
+                                     VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, context.queues[queue].family};
+  FENCELINE_TRY(vulkan::create(list->pool_, action, context.vkCreateCommandPool, context.device, &pool, nullptr));
+  const VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, list->pool_,
+                                           VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  FENCELINE_TRY(vulkan::create(list->handle, action, context.vkAllocateCommandBuffers, context.device, &buffer));
+  if (context.desc.time_passes && context.can.timestamps) {
+    const VkQueryPoolCreateInfo queries{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                        .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                        .queryCount = 2 * seam::max_timed_passes};
+    FENCELINE_TRY(
+        vulkan::create(list->timestamps_, action, context.vkCreateQueryPool, context.device, &queries, nullptr));
+  }
+  return list;
+}
+
+Result<> CommandList::begin(seam::ScratchSource& scratch) {
+  FENCELINE_TRY(check(context_.vkResetCommandPool(context_.device, pool_, 0), "reset a command list"));
+  descriptor_chain.reset();
+  draws_.begin_list(handle, scratch);
+  error_.reset();
+  const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                      VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  return check(context_.vkBeginCommandBuffer(handle, &info), "begin a command list");
+}
+
+Result<> CommandList::end() {
+  FENCELINE_TRY(check(context_.vkEndCommandBuffer(handle), "record a command list"));
+  if (error_) return *error_;
+  return {};
+}
+
+void CommandList::begin_pass(const seam::PassLabel& label, VkPipelineBindPoint bind_point) {
+  if (context_.can.debug_names) {
+    const std::string name(label.name);
+    const VkDebugUtilsLabelEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr, name.c_str()};
+    context_.vkCmdBeginDebugUtilsLabelEXT(handle, &info);
+  }
+  barriers_.wait_for_all(handle);
+  timer_ = timestamps_ != VK_NULL_HANDLE ? label.timer : std::nullopt;
+  if (timer_) {
+    context_.vkCmdResetQueryPool(handle, timestamps_, 2 * *timer_, 2);
+    context_.vkCmdWriteTimestamp2(handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, 2 * *timer_);
+  }
+  draws_.begin_pass(bind_point);
+}
+
+void CommandList::end_pass() {
+  if (timer_) context_.vkCmdWriteTimestamp2(handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, 2 * *timer_ + 1);
+  if (context_.can.debug_names) context_.vkCmdEndDebugUtilsLabelEXT(handle);
+}
+
+VkRenderingAttachmentInfo CommandList::attach(const seam::Subresource& target, bool clear, bool store) {
+  Texture& texture = native(target.texture);
+  const auto view = texture.view({View::Role::target, {target.mip, 1}, target.layer});
+  if (!view) error_ = view.error();
+  const VkImageLayout layout = texture.layout(VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
+  barriers_.change(texture, range_of(target), texture.resting_layout, layout);
+  targets_.push_back(target);
+  return {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+          .imageView = view ? *view : VK_NULL_HANDLE,
+          .imageLayout = layout,
+          .loadOp = clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+          .storeOp = store ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE};
+}
+
+void CommandList::begin_render(const seam::RenderPass& pass) {
+  targets_.clear();
+  std::array<VkRenderingAttachmentInfo, max_color_targets> colors;
+  for (std::size_t index = 0; index < pass.color.size(); ++index) {
+    const seam::ColorTarget& color = pass.color[index];
+    VkRenderingAttachmentInfo& info = colors[index] = attach(color.target, color.clear.has_value(), color.store);
+    if (color.clear) info.clearValue.color = clear_value(*color.clear, color.target.texture->shape.format);
+    if (color.resolve.texture == nullptr) continue;
+    const VkRenderingAttachmentInfo resolve = attach(color.resolve, false, true);
+    info.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
+    info.resolveImageView = resolve.imageView;
+    info.resolveImageLayout = resolve.imageLayout;
+  }
+  VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                       .renderArea = {{}, {pass.size.width, pass.size.height}},
+                       .layerCount = 1,
+                       .colorAttachmentCount = static_cast<std::uint32_t>(pass.color.size()),
+                       .pColorAttachments = colors.data()};
+  VkRenderingAttachmentInfo depth;
+  if (const seam::Texture* texture = pass.depth.target.texture) {
+    depth = attach(pass.depth.target, pass.depth.clear.has_value(), pass.depth.store);
+    depth.clearValue.depthStencil = {pass.depth.clear.value_or(0), pass.depth.clear_stencil};
+    info.pDepthAttachment = &depth;
+    if (format_info(texture->shape.format).stencil) info.pStencilAttachment = &depth;
+  }
+
+  begin_pass(pass.label, VK_PIPELINE_BIND_POINT_GRAPHICS);
+  if (error_) return draws_.drop_the_rest();
+  context_.vkCmdBeginRendering(handle, &info);
+  const Rect whole{0, 0, pass.size.width, pass.size.height};
+  draws_.set_state([&](DynamicState& state) { state = {whole, whole, 0}; });
+}
+
+void CommandList::set_viewport(Rect viewport) {
+  draws_.set_state([&](DynamicState& state) { state.viewport = viewport; });
+}
+
+void CommandList::set_scissor(Rect scissor) {
+  draws_.set_state([&](DynamicState& state) { state.scissor = scissor; });
+}
+
+void CommandList::set_stencil_reference(std::uint8_t reference) {
+  draws_.set_state([&](DynamicState& state) { state.stencil_reference = reference; });
+}
+
+void CommandList::end_render() {
+  draws_.flush();
+  if (!error_) context_.vkCmdEndRendering(handle);
+  for (const seam::Subresource& target : targets_) {
+    const Texture& texture = native(target.texture);
+    barriers_.change(texture, range_of(target), texture.layout(VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL),
+                     texture.resting_layout);
+  }
+  barriers_.apply_changes(handle);
+  end_pass();
+}
+
+void CommandList::begin_compute(const seam::PassLabel& label) {
+  begin_pass(label, VK_PIPELINE_BIND_POINT_COMPUTE);
+  dispatched_ = false;
+}
+
+void CommandList::dispatch(const seam::Dispatch& dispatch) {
+  if (std::exchange(dispatched_, true)) barriers_.wait_for_all(handle);
+  draws_.dispatch(dispatch);
+}
+
+void CommandList::end_compute() { end_pass(); }
+
+void CommandList::read_timers(std::span<std::chrono::nanoseconds> durations) {
+  std::array<std::uint64_t, 2 * seam::max_timed_passes> ticks{};
+  if (timestamps_ != VK_NULL_HANDLE &&
+      context_.vkGetQueryPoolResults(context_.device, timestamps_, 0, static_cast<std::uint32_t>(2 * durations.size()),
+                                     sizeof ticks, ticks.data(), sizeof ticks[0],
+                                     VK_QUERY_RESULT_64_BIT) != VK_SUCCESS) {
+    ticks = {};
+  }
+  for (std::size_t timer = 0; timer < durations.size(); ++timer) {
+    const std::uint64_t elapsed = std::max(ticks[2 * timer], ticks[2 * timer + 1]) - ticks[2 * timer];
+    durations[timer] = std::chrono::nanoseconds(
+        static_cast<std::int64_t>(static_cast<double>(elapsed) * context_.properties.limits.timestampPeriod));
+  }
+}
+
+VkCommandBuffer CommandList::lend() {
+  barriers_.wait_for_all(handle);
+  return handle;
+}
+
+}  // namespace fenceline::vulkan

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <vk_mem_alloc.h>
+
+#include <array>
+#include <fenceline/seam/backend.hpp>
+#include <fenceline/vulkan.hpp>
+#include <mutex>
+
+#include "functions.hpp"
+#include "results.hpp"
+
+namespace fenceline::vulkan {
+
+struct Queue {
+  VkQueue handle{};
+  std::uint32_t family = 0;
+  VkSemaphore timeline{};
+  std::mutex mutex;  // submits and presents come from different threads
+};
+
+// What the optional extensions and features, and the DeviceDesc, allow.
+struct Capabilities {
+  bool debug_names = false;
+  bool swapchains = false;
+  bool present_fences = false;
+  bool memory_budget = false;
+  bool direct_writes = false;
+  bool transfer_queue = false;
+  bool timestamps = false;
+  bool merged_draws = false;
+  bool general_layouts = false;  // every image stays in the general layout, where that costs the GPU nothing
+  std::uint32_t table_capacity = 0;
+};
+
+// The device, and all that every object of the backend needs to reach it.
+struct Context : Functions {
+  Context(DeviceDesc device_desc, PFN_vkGetInstanceProcAddr get_proc_address);
+  Context(const Context&) = delete;
+  ~Context();
+
+  // Labels an object for debuggers and validation messages.
+  template <class Object>
+  void set_name(VkObjectType type, Object object, std::string_view name) const {
+    if (!can.debug_names) return;
+    const std::string terminated(name);
+    const VkDebugUtilsObjectNameInfoEXT info{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                             .objectType = type,
+                                             .objectHandle = reinterpret_cast<std::uint64_t>(object),
+                                             .pObjectName = terminated.c_str()};
+    vkSetDebugUtilsObjectNameEXT(device, &info);
+  }
+
+  Result<> create_semaphore(VkSemaphore& semaphore, VkSemaphoreType type) const;
+  [[nodiscard]] std::array<std::uint32_t, 2> families() const { return {queues[0].family, queues[1].family}; }
+
+  DeviceDesc desc;
+  bool adopted = false;
+  VkInstance instance{};
+  VkDebugUtilsMessengerEXT messenger{};
+  VkPhysicalDevice physical_device{};
+  VkDevice device{};
+  VmaAllocator allocator{};
+  std::array<Queue, seam::queue_count> queues;
+
+  VkPhysicalDeviceProperties properties{};
+  VkPhysicalDeviceFeatures features{};
+  std::uint64_t largest_allocation = 0;
+  std::uint32_t sets_per_pool = 0;
+  Capabilities can;
+};
+
+// Opens the adapter that the description asks for, or adopts the user's device.
+Result<std::unique_ptr<Context>> open_context(const DeviceDesc& desc, const Options& options);
+
+}  // namespace fenceline::vulkan

@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "buffer.hpp"
+#include "command_list.hpp"
+
+namespace fenceline::vulkan {
+namespace {
+
+VkImageLayout source_layout(const Texture& texture) { return texture.layout(VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL); }
+VkImageLayout target_layout(const Texture& texture) { return texture.layout(VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL); }
+
+VkOffset3D to_offset(std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+  return {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), static_cast<std::int32_t>(z)};
+}
+VkOffset3D offset_of(const TextureRegion& region) {
+  return to_offset(region.offset.x, region.offset.y, region.offset.z);
+}
+VkExtent3D extent_of(const TextureRegion& region) { return {region.size.width, region.size.height, region.size.depth}; }
+
+VkBufferImageCopy region_of(const seam::TexelCopy& copy) {
+  return {.bufferOffset = copy.buffer.offset,
+          .imageSubresource = {native(copy.texture).aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT, copy.region.mip,
+                               copy.region.layer, 1},
+          .imageOffset = offset_of(copy.region),
+          .imageExtent = extent_of(copy.region)};
+}
+
+VkImageBlit blit_to(const Texture& texture, std::uint32_t mip) {
+  const auto layers = [&](std::uint32_t level) {
+    return VkImageSubresourceLayers{texture.aspects, level, 0, texture.shape.layers};
+  };
+  const auto corner = [&](std::uint32_t level) {
+    const Extent size = mip_size(texture.shape.size, level);
+    return to_offset(size.width, size.height, size.depth);
+  };
+  return {layers(mip - 1), {{}, corner(mip - 1)}, layers(mip), {{}, corner(mip)}};
+}
+
+bool reaches_host(const seam::CopyBatch& batch) {
+  return std::ranges::any_of(batch.buffers, [](const auto& copy) { return native(copy.target).read_by_host; }) ||
+         std::ranges::any_of(batch.from_textures, [](const auto& copy) { return native(copy.buffer).read_by_host; });
+}
+
+}  // namespace
+
+void CommandList::copy(const seam::CopyBatch& batch) {
+  const auto for_each = [](std::span<seam::Texture* const> textures, auto visit) {
+    for (seam::Texture* texture : textures) visit(native(texture));
+  };
+  const auto change = [&](const Texture& texture, VkImageLayout from, VkImageLayout to) {
+    barriers_.change(texture, texture.whole(), from, to);
+  };
+  for_each(batch.created,
+           [&](const Texture& texture) { change(texture, VK_IMAGE_LAYOUT_UNDEFINED, target_layout(texture)); });
+  for_each(batch.written,
+           [&](const Texture& texture) { change(texture, texture.resting_layout, target_layout(texture)); });
+  for_each(batch.read,
+           [&](const Texture& texture) { change(texture, texture.resting_layout, source_layout(texture)); });
+  barriers_.wait_for_all(handle);
+
+  copy_buffers(batch.buffers);
+  for (const seam::TexelCopy& copy : batch.to_textures) {
+    const Texture& texture = native(copy.texture);
+    const VkBufferImageCopy region = region_of(copy);
+    context_.vkCmdCopyBufferToImage(handle, native(copy.buffer).handle, texture.image, target_layout(texture), 1,
+                                    &region);
+  }
+  for (const seam::TexelCopy& copy : batch.from_textures) {
+    const Texture& texture = native(copy.texture);
+    const VkBufferImageCopy region = region_of(copy);
+    context_.vkCmdCopyImageToBuffer(handle, texture.image, source_layout(texture), native(copy.buffer).handle, 1,
+                                    &region);
+  }
+  for (const seam::TextureCopy& copy : batch.textures) {
+    const Texture& source = native(copy.source);
+    const Texture& target = native(copy.target);
+    const VkImageCopy region{{source.aspects, copy.from.mip, copy.from.layer, 1},
+                             offset_of(copy.from),
+                             {target.aspects, copy.to.mip, copy.to.layer, 1},
+                             offset_of(copy.to),
+                             extent_of(copy.from)};
+    context_.vkCmdCopyImage(handle, source.image, source_layout(source), target.image, target_layout(target), 1,
+                            &region);
+  }
+  generate_mips(batch.generate_mips);
+
+  for (const auto textures : {batch.created, batch.written}) {
+    for_each(textures,
+             [&](const Texture& texture) { change(texture, target_layout(texture), texture.resting_layout); });
+  }
+  for_each(batch.read,
+           [&](const Texture& texture) { change(texture, source_layout(texture), texture.resting_layout); });
+  if (reaches_host(batch)) {
+    barriers_.show_to_host(handle);
+  } else {
+    barriers_.apply_changes(handle);
+  }
+}
+
+// One call for each run of copies between the same two buffers.
+void CommandList::copy_buffers(std::span<const seam::BufferCopy> copies) {
+  while (!copies.empty()) {
+    const seam::BufferCopy& first = copies.front();
+    regions_.clear();
+    for (const seam::BufferCopy& copy : copies) {
+      if (copy.source.buffer != first.source.buffer || copy.target.buffer != first.target.buffer) break;
+      regions_.push_back({copy.source.offset, copy.target.offset, copy.size});
+    }
+    context_.vkCmdCopyBuffer(handle, native(first.source).handle, native(first.target).handle,
+                             static_cast<std::uint32_t>(regions_.size()), regions_.data());
+    copies = copies.subspan(regions_.size());
+  }
+}
+
+// Level by level, so that all the textures share each barrier. They end as they began, in their target layout.
+void CommandList::generate_mips(std::span<seam::Texture* const> textures) {
+  if (textures.empty()) return;
+  const std::uint32_t most_mips =
+      std::ranges::max(textures, {}, [](const auto* texture) { return texture->shape.mips; })->shape.mips;
+  for (std::uint32_t mip = 1; mip < most_mips; ++mip) {
+    const auto for_each_with_this_mip = [&](auto visit) {
+      for (seam::Texture* texture : textures) {
+        if (mip < texture->shape.mips) visit(native(texture));
+      }
+    };
+    for_each_with_this_mip([&](const Texture& texture) {
+      barriers_.change(texture, {texture.aspects, mip - 1, 1, 0, texture.shape.layers}, target_layout(texture),
+                       source_layout(texture));
+    });
+    barriers_.wait_for_all(handle);
+    for_each_with_this_mip([&](const Texture& texture) {
+      const VkImageBlit blit = blit_to(texture, mip);
+      context_.vkCmdBlitImage(handle, texture.image, source_layout(texture), texture.image, target_layout(texture), 1,
+                              &blit, VK_FILTER_LINEAR);
+    });
+  }
+  for (seam::Texture* each : textures) {
+    const Texture& texture = native(each);
+    barriers_.change(texture, {texture.aspects, 0, texture.shape.mips - 1, 0, texture.shape.layers},
+                     source_layout(texture), target_layout(texture));
+  }
+  barriers_.apply_changes(handle);
+}
+
+}  // namespace fenceline::vulkan

@@ -1,0 +1,93 @@
+// Turns draws and dispatches into as few Vulkan calls as it can.
+//
+// Each gets a record in scratch memory, with its constants and the table entries of its groups. A draw whose state
+// needs no bind then costs no Vulkan call at all: it joins a run, which goes out as one multi-draw. Its mesh is reached
+// by first-vertex and first-index, and its record by first-instance; fenceline.glsl hides both from the shader.
+#pragma once
+
+#include "pipeline.hpp"
+
+namespace fenceline::vulkan {
+
+struct DynamicState {
+  Rect viewport;
+  Rect scissor;
+  std::uint8_t stencil_reference;
+};
+
+class Draws {
+ public:
+  explicit Draws(const Context& context) : context_(context) {}
+
+  void begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch);
+  void begin_pass(VkPipelineBindPoint bind_point);
+  // After a failure: nothing more is recorded in this list.
+  void drop_the_rest();
+
+  // The state is set at the next draw, so a pass that only clears sets none.
+  template <class Change>
+  void set_state(Change change) {
+    flush();
+    change(state_);
+    pipeline_ = nullptr;
+  }
+
+  void draw(const seam::Draw& draw);
+  void dispatch(const seam::Dispatch& dispatch);
+  // Issues the run.
+  void flush() {
+    if (run_length_ > 0) issue_run();
+  }
+
+ private:
+  // FencelineHeader in fenceline.glsl.
+  struct Header {
+    std::uint32_t vertex_bias;
+    std::uint32_t first_instance;
+    std::uint64_t table_entries;
+  };
+  // A VkDrawIndexedIndirectCommand, or a VkDrawIndirectCommand and a spare word.
+  using Command = std::array<std::uint32_t, 5>;
+
+  struct Bound {
+    VkPipeline pipeline{};
+    VkPipelineLayout layout{};
+    std::array<VkDescriptorSet, max_groups> sets{};
+    std::array<seam::BufferAt, max_vertex_streams> vertices{};
+    seam::BufferAt indices{};
+    IndexType index_type{};
+    Push push{};
+    std::optional<DynamicState> state;
+  };
+
+  bool make_room(std::uint32_t record_bytes);
+  std::uint32_t write_record(const seam::Invocation& invocation, const Header& header);
+  void bind_pipeline(const Pipeline& pipeline);
+  void apply_state();
+  std::uint64_t bind_groups(const seam::Invocation& invocation);
+  void bind_vertices(std::uint32_t stream, seam::BufferAt vertices);
+  void bind_indices(seam::BufferAt indices, IndexType type);
+  void push(const Push& values);
+  void issue(const Command& command, bool indexed) const;
+  void issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride, bool indexed) const;
+  void issue_run();
+
+  const Context& context_;
+  VkCommandBuffer commands_{};
+  VkPipelineBindPoint bind_point_{};
+  const Pipeline* pipeline_ = nullptr;  // null if the pipeline or the dynamic state has to be looked at
+  Bound bound_;
+  DynamicState state_{};
+
+  seam::ScratchSource* scratch_ = nullptr;
+  seam::Scratch block_;
+  std::byte* block_memory_ = nullptr;
+  VkDeviceAddress block_address_ = 0;
+  std::uint32_t block_used_ = 0;
+
+  bool run_is_indexed_ = false;
+  std::uint32_t run_length_ = 0;
+  std::array<Command, 512> run_;
+};
+
+}  // namespace fenceline::vulkan

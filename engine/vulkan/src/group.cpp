@@ -1,0 +1,88 @@
+#include "group.hpp"
+
+#include "buffer.hpp"
+#include "command_list.hpp"
+#include "texture.hpp"
+
+namespace fenceline::vulkan {
+namespace {
+
+Result<> describe_image(VkDescriptorImageInfo& info, const seam::Binding& binding, Samplers& samplers) {
+  Texture& texture = native(binding.texture);
+  const bool sampled = binding.type == BindingType::sampled_texture;
+  const auto view = texture.view({sampled ? View::Role::sampled : View::Role::storage, binding.mips});
+  FENCELINE_TRY(view);
+  const auto sampler = sampled ? samplers.get(binding.sampler) : VkSampler{};
+  FENCELINE_TRY(sampler);
+  info = {*sampler, *view, texture.resting_layout};
+  return {};
+}
+
+}  // namespace
+
+Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList* transient_in) {
+  const auto count = static_cast<std::uint32_t>(bindings.size());
+  BindingTypes types{};
+  std::array<VkDescriptorImageInfo, max_bindings> images;
+  std::array<VkDescriptorBufferInfo, max_bindings> buffers;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const seam::Binding& binding = bindings[index];
+    types[index] = binding.type;
+    if (binding.texture != nullptr) {
+      FENCELINE_TRY(describe_image(images[index], binding, descriptors_.samplers));
+    } else {
+      buffers[index] = {native(binding.buffer).handle, binding.buffer.offset, binding.size};
+    }
+  }
+  FENCELINE_TRY(allocate(types, count, transient_in));
+
+  std::array<VkWriteDescriptorSet, max_bindings> writes;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    writes[index] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                     .dstSet = costs_a_bind ? set : descriptors_.table.set,
+                     .dstBinding = costs_a_bind ? index : 0,
+                     .dstArrayElement = costs_a_bind ? 0 : table_entry + index,
+                     .descriptorCount = 1,
+                     .descriptorType = to_vulkan(types[index]),
+                     .pImageInfo = &images[index],
+                     .pBufferInfo = &buffers[index]};
+  }
+  descriptors_.context.vkUpdateDescriptorSets(descriptors_.context.device, count, writes.data(), 0, nullptr);
+  return {};
+}
+
+Result<> Group::allocate(const BindingTypes& types, std::uint32_t count, seam::CommandList* transient_in) {
+  costs_a_bind = !descriptors_.table.holds(types);
+  if (!costs_a_bind) {
+    const auto first = descriptors_.table.allocate(count);
+    FENCELINE_TRY(first);
+    table_entry = *first;
+    table_count_ = count;
+    return {};
+  }
+
+  const auto layout = descriptors_.layouts.set_layout(types);
+  FENCELINE_TRY(layout);
+  std::vector<VkDescriptorSet>& spare = (*layout)->spare_sets;
+  if (transient_in == nullptr && !spare.empty()) {
+    set = spare.back();
+    spare.pop_back();
+  } else {
+    DescriptorChain& chain = transient_in != nullptr ? native(transient_in).descriptor_chain : descriptors_.chain;
+    const auto allocated = chain.allocate(**layout);
+    FENCELINE_TRY(allocated);
+    set = *allocated;
+  }
+  if (transient_in == nullptr) returns_to_ = *layout;
+  return {};
+}
+
+void Group::clear() {
+  if (table_count_ > 0) descriptors_.table.free(table_entry, table_count_);
+  if (returns_to_ != nullptr) returns_to_->spare_sets.push_back(set);
+  table_entry = table_count_ = 0;
+  set = VK_NULL_HANDLE;
+  returns_to_ = nullptr;
+}
+
+}  // namespace fenceline::vulkan

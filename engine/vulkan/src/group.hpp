@@ -1,0 +1,40 @@
+#pragma once
+
+#include "descriptor_chain.hpp"
+#include "samplers.hpp"
+#include "texture_table.hpp"
+
+namespace fenceline::vulkan {
+
+// All that groups and pipelines share.
+struct Descriptors {
+  explicit Descriptors(const Context& device)
+      : context(device), layouts(device), samplers(device), table(device), chain(device) {}
+
+  const Context& context;
+  Layouts layouts;
+  Samplers samplers;
+  TextureTable table;
+  DescriptorChain chain;  // for persistent groups, whose sets are reused through SetLayout::spare_sets
+};
+
+// A descriptor set, or else a run of the texture table.
+class Group final : public seam::Group {
+ public:
+  explicit Group(Descriptors& descriptors) : descriptors_(descriptors) {}
+
+  Result<> fill(std::span<const seam::Binding> bindings, seam::CommandList* transient_in) override;
+  void clear() override;
+
+  std::uint32_t table_entry = 0;
+  VkDescriptorSet set{};
+
+ private:
+  Result<> allocate(const BindingTypes& types, std::uint32_t count, seam::CommandList* transient_in);
+
+  Descriptors& descriptors_;
+  std::uint32_t table_count_ = 0;
+  SetLayout* returns_to_ = nullptr;
+};
+
+}  // namespace fenceline::vulkan

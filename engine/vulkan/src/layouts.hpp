@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+
+#include "context.hpp"
+
+namespace fenceline::vulkan {
+
+// The types of a group's bindings, followed by none.
+using BindingTypes = std::array<BindingType, max_bindings>;
+
+[[nodiscard]] VkDescriptorType to_vulkan(BindingType type);
+
+struct SetLayout {
+  VkDescriptorSetLayout handle{};
+  BindingTypes types{};
+  std::vector<VkDescriptorSet> spare_sets;  // of persistent groups; only Group::fill and Group::clear touch them
+};
+
+// What every pipeline has as push constants; see fenceline.glsl.
+struct Push {
+  VkDeviceAddress address = 0;
+  std::uint32_t merged = 0;
+  std::uint32_t unused = 0;
+  friend bool operator==(const Push&, const Push&) = default;
+};
+inline constexpr VkShaderStageFlags all_stages =
+    VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
+
+// One native layout for each description, for the life of the device, so that equal layouts are the same object.
+class Layouts {
+ public:
+  using Sets = std::array<VkDescriptorSetLayout, max_groups + 1>;
+
+  explicit Layouts(const Context& context) : context_(context) {}
+  Layouts(const Layouts&) = delete;
+  ~Layouts();
+
+  Result<SetLayout*> set_layout(const BindingTypes& types);
+  Result<VkPipelineLayout> pipeline_layout(const Sets& sets);
+
+ private:
+  const Context& context_;
+  std::mutex mutex_;
+  std::map<BindingTypes, SetLayout> set_layouts_;
+  std::map<Sets, VkPipelineLayout> pipeline_layouts_;
+};
+
+}  // namespace fenceline::vulkan

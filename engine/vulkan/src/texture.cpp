@@ -1,0 +1,105 @@
+#include "texture.hpp"
+
+#include "buffer.hpp"
+#include "formats.hpp"
+
+namespace fenceline::vulkan {
+namespace {
+
+VkImageLayout resting_layout_of(const Context& context, Usage usage) {
+  if (context.can.general_layouts || has(usage, Usage::storage)) return VK_IMAGE_LAYOUT_GENERAL;
+  return has(usage, Usage::sampled) ? VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL : VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
+}
+
+View usual_view_of(const TextureShape& shape) {
+  if (has(shape.usage, Usage::sampled)) return {View::Role::sampled, {0, shape.mips}};
+  return {has(shape.usage, Usage::target) ? View::Role::target : View::Role::storage, {0, 1}};
+}
+
+VkImageViewType view_type(TextureType type, View::Role role) {
+  if (type == TextureType::flat || role == View::Role::target) return VK_IMAGE_VIEW_TYPE_2D;
+  if (type == TextureType::volume) return VK_IMAGE_VIEW_TYPE_3D;
+  return type == TextureType::cube && role == View::Role::sampled ? VK_IMAGE_VIEW_TYPE_CUBE
+                                                                  : VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+}
+
+}  // namespace
+
+Texture::Texture(const Context& context, const TextureShape& texture_shape)
+    : aspects(aspects_of(texture_shape.format)),
+      resting_layout(resting_layout_of(context, texture_shape.usage)),
+      context_(context),
+      usual_(usual_view_of(texture_shape)) {
+  shape = texture_shape;
+}
+
+Texture::~Texture() {
+  for (const auto& [_, view] : other_views_) context_.vkDestroyImageView(context_.device, view, nullptr);
+  context_.vkDestroyImageView(context_.device, usual_view, nullptr);
+  if (allocation_ != nullptr) vmaDestroyImage(context_.allocator, image, allocation_);
+}
+
+Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, const seam::TextureRequest& request) {
+  const TextureShape& shape = request.shape;
+  if (packed_bytes(shape) > context.largest_allocation)
+    return error_of(VK_ERROR_OUT_OF_DEVICE_MEMORY, "create a texture");
+  const auto families = context.families();
+  VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                         .imageType = shape.type == TextureType::volume ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
+                         .format = to_vulkan(shape.format),
+                         .extent = {shape.size.width, shape.size.height, shape.size.depth},
+                         .mipLevels = shape.mips,
+                         .arrayLayers = shape.layers,
+                         .samples = static_cast<VkSampleCountFlagBits>(shape.samples),
+                         .usage = image_usage(shape.format, shape.usage)};
+  if (shape.type == TextureType::cube) info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+  if (request.on_both_queues) {
+    info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+    info.queueFamilyIndexCount = families.size();
+    info.pQueueFamilyIndices = families.data();
+  }
+
+  auto texture = std::make_unique<Texture>(context, shape);
+  const VmaAllocationCreateInfo wanted{.flags = VMA_ALLOCATION_CREATE_WITHIN_BUDGET_BIT,
+                                       .usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE,
+                                       .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+  VmaAllocationInfo allocated{};
+  FENCELINE_TRY(
+      check(vmaCreateImage(context.allocator, &info, &wanted, &texture->image, &texture->allocation_, &allocated),
+            "create a texture"));
+  tag(context, texture->allocation_, request.category);
+  texture->allocated_bytes = allocated.size;
+  FENCELINE_TRY(texture->create_view(texture->usual_view, texture->usual_));
+  return texture;
+}
+
+Result<std::unique_ptr<Texture>> Texture::borrow(const Context& context, VkImage image, const TextureShape& shape) {
+  auto texture = std::make_unique<Texture>(context, shape);
+  texture->image = image;
+  FENCELINE_TRY(texture->create_view(texture->usual_view, texture->usual_));
+  return texture;
+}
+
+Result<> Texture::create_view(VkImageView& view, const View& wanted) const {
+  const bool target = wanted.role == View::Role::target;
+  const VkImageViewCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+      .image = image,
+      .viewType = view_type(shape.type, wanted.role),
+      .format = to_vulkan(shape.format),
+      .subresourceRange = {target ? aspects : aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT, wanted.mips.first,
+                           wanted.mips.count, wanted.layer, target ? 1 : shape.layers}};
+  return vulkan::create(view, "create a texture view", context_.vkCreateImageView, context_.device, &info, nullptr);
+}
+
+Result<VkImageView> Texture::other_view(const View& wanted) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [known, view] : other_views_) {
+    if (known == wanted) return view;
+  }
+  VkImageView view{};
+  FENCELINE_TRY(create_view(view, wanted));
+  return other_views_.emplace_back(wanted, view).second;
+}
+
+}  // namespace fenceline::vulkan

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "context.hpp"
+
+namespace fenceline::vulkan {
+
+// A way to see part of a texture.
+struct View {
+  enum class Role : std::uint8_t { sampled, storage, target };
+  Role role{};
+  MipRange mips{};
+  std::uint32_t layer = 0;  // of a target; shaders see all layers
+  friend bool operator==(const View&, const View&) = default;
+};
+
+class Texture final : public seam::Texture {
+ public:
+  static Result<std::unique_ptr<seam::Texture>> create(const Context& context, const seam::TextureRequest& request);
+  // Wraps an image that a swapchain owns.
+  static Result<std::unique_ptr<Texture>> borrow(const Context& context, VkImage image, const TextureShape& shape);
+
+  Texture(const Context& context, const TextureShape& texture_shape);
+  ~Texture() override;
+
+  void set_name(std::string_view name) override { context_.set_name(VK_OBJECT_TYPE_IMAGE, image, name); }
+
+  // Views are made at their first use, and live as long as the texture.
+  Result<VkImageView> view(const View& wanted) {
+    if (wanted == usual_) return usual_view;
+    return other_view(wanted);
+  }
+
+  // The layout for a use, which is `ideal` unless the texture never changes layout.
+  [[nodiscard]] VkImageLayout layout(VkImageLayout ideal) const {
+    return resting_layout == VK_IMAGE_LAYOUT_GENERAL ? VK_IMAGE_LAYOUT_GENERAL : ideal;
+  }
+  [[nodiscard]] VkImageSubresourceRange whole() const { return {aspects, 0, shape.mips, 0, shape.layers}; }
+
+  VkImage image{};
+  VkImageView usual_view{};
+  VkImageAspectFlags aspects;
+  VkImageLayout resting_layout;
+
+ private:
+  Result<> create_view(VkImageView& view, const View& wanted) const;
+  Result<VkImageView> other_view(const View& wanted);
+
+  const Context& context_;
+  VmaAllocation allocation_{};
+  View usual_;
+  std::mutex mutex_;  // any thread may record with a texture
+  std::vector<std::pair<View, VkImageView>> other_views_;
+};
+
+inline Texture& native(seam::Texture* texture) { return *static_cast<Texture*>(texture); }
+
+}  // namespace fenceline::vulkan

@@ -1,0 +1,65 @@
+#include "texture_table.hpp"
+
+#include <algorithm>
+#include <fenceline/seam/text.hpp>
+
+namespace fenceline::vulkan {
+
+TextureTable::~TextureTable() {
+  context_.vkDestroyDescriptorPool(context_.device, pool_, nullptr);
+  context_.vkDestroyDescriptorSetLayout(context_.device, layout, nullptr);
+}
+
+Result<> TextureTable::open() {
+  const std::uint32_t capacity = context_.can.table_capacity;
+  if (capacity == 0) return {};
+  constexpr std::string_view action = "create the texture table";
+
+  // Entries change while draws that use others are in flight, and most entries hold nothing.
+  const VkDescriptorBindingFlags flags = VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+                                         VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                                         VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT;
+  const VkDescriptorSetLayoutBindingFlagsCreateInfo binding_flags{
+      VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, nullptr, 1, &flags};
+  const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, capacity, all_stages};
+  const VkDescriptorSetLayoutCreateInfo layout_info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, &binding_flags,
+                                                    VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT, 1,
+                                                    &binding};
+  FENCELINE_TRY(create(layout, action, context_.vkCreateDescriptorSetLayout, context_.device, &layout_info, nullptr));
+
+  const VkDescriptorPoolSize size{binding.descriptorType, capacity};
+  const VkDescriptorPoolCreateInfo pool_info{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                             nullptr,
+                                             VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT,
+                                             1,
+                                             1,
+                                             &size};
+  FENCELINE_TRY(create(pool_, action, context_.vkCreateDescriptorPool, context_.device, &pool_info, nullptr));
+  const VkDescriptorSetAllocateInfo set_info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool_, 1,
+                                             &layout};
+  return create(set, action, context_.vkAllocateDescriptorSets, context_.device, &set_info);
+}
+
+bool TextureTable::holds(const BindingTypes& types) const {
+  return set != VK_NULL_HANDLE && types[0] != BindingType::none && std::ranges::all_of(types, [](BindingType type) {
+           return type == BindingType::sampled_texture || type == BindingType::none;
+         });
+}
+
+Result<std::uint32_t> TextureTable::allocate(std::uint32_t count) {
+  if (spare_[count - 1].empty() && count <= context_.can.table_capacity - used_)
+    return std::exchange(used_, used_ + count);
+  for (std::uint32_t length = count; length <= max_bindings; ++length) {
+    std::vector<std::uint32_t>& spare = spare_[length - 1];
+    if (spare.empty()) continue;
+    const std::uint32_t first = spare.back();
+    spare.pop_back();
+    if (length > count) free(first + count, length - count);
+    return first;
+  }
+  return Error{ErrorCode::out_of_memory,
+               seam::text("groups of sampled textures hold ", context_.can.table_capacity,
+                          " bindings in all, which is this device's limit; share or drop some")};
+}
+
+}  // namespace fenceline::vulkan
