@@ -19,6 +19,8 @@ endfunction()
 # Optimising test bodies would double the build time.
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
+add_subdirectory(render)
+
 if(FENCELINE_BUILD_VIEWER AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/viewer")
   add_subdirectory(viewer)
 endif()
