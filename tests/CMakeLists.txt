@@ -21,6 +21,9 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
 add_subdirectory(render)
 
-if(FENCELINE_BUILD_VIEWER AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/viewer")
+if(TARGET fenceline::imgui)
+  add_subdirectory(imgui)
+endif()
+if(FENCELINE_BUILD_VIEWER)
   add_subdirectory(viewer)
 endif()
