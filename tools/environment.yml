@@ -9,7 +9,7 @@ dependencies:
   - shellcheck=0.11
   - tree-sitter-cli=0.26
   - tree-sitter-swift=0.7
-  - tracy-profiler=0.13
+  - webgpu-headers=0.0.0.2024.11.12.bac5208
   - tracy-profiler-client=0.13
   - sdl3=3.4
   - wgpu-native=27

@@ -1,0 +1,41 @@
+find_package(Vulkan REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(engine_bench
+  compare.cpp main.cpp workload.cpp
+  engine/calls.cpp engine/pacing.cpp engine/scaling.cpp engine/stage.cpp
+  subjects/fenceline.cpp subjects/plain_vulkan.cpp subjects/raw.cpp)
+target_link_libraries(engine_bench PRIVATE engine_vulkan CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_include_directories(engine_bench PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(engine_bench SYSTEM PRIVATE "${VMA_INCLUDE_DIR}")
+fenceline_add_shaders(engine_bench VULKAN_ONLY SOURCES shaders/count.comp shaders/tag.frag shaders/tag.vert)
+fenceline_precompile(engine_bench)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0> SKIP_PRECOMPILE_HEADERS ON)
+
+# The same shaders, without the engine's include.
+foreach(variant RAW SDL)
+  foreach(shader tag.vert tag.frag)
+    add_custom_command(
+      OUTPUT ${shader}.${variant}.inc
+      COMMAND "${FENCELINE_GLSLC}" -O -D${variant} -mfmt=num -o ${shader}.${variant}.inc "${CMAKE_CURRENT_SOURCE_DIR}/shaders/${shader}"
+      DEPENDS shaders/${shader} shaders/constants.glsl
+      VERBATIM)
+    target_sources(engine_bench PRIVATE ${shader}.${variant}.inc)
+  endforeach()
+endforeach()
+
+# A peer joins in where its package is installed.
+function(add_peer name header library)
+  string(TOUPPER ${name} upper)
+  find_path(${upper}_INCLUDE_DIR ${header} HINTS "$ENV{FENCELINE_TOOLS}/include")
+  find_library(${upper}_LIBRARY ${library} HINTS "$ENV{FENCELINE_TOOLS}/lib")
+  if(${upper}_INCLUDE_DIR AND ${upper}_LIBRARY)
+    target_sources(engine_bench PRIVATE subjects/${name}.cpp)
+    target_include_directories(engine_bench SYSTEM PRIVATE "${${upper}_INCLUDE_DIR}")
+    target_link_libraries(engine_bench PRIVATE "${${upper}_LIBRARY}")
+    target_compile_definitions(engine_bench PRIVATE FENCELINE_BENCH_${upper})
+  endif()
+endfunction()
+add_peer(sdl3 SDL3/SDL_gpu.h SDL3)
+add_peer(wgpu webgpu.h wgpu_native)

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <string>
+#include <vector>
+
+namespace fenceline::bench {
+
+using Clock = std::chrono::steady_clock;
+using Nanoseconds = std::chrono::duration<double, std::nano>;
+
+struct Settings {
+  std::string device;
+  std::vector<std::string> workloads;  // of the comparison; none means all
+  std::vector<std::string> subjects;
+  std::uint32_t warm_up = 30;
+  std::uint32_t frames = 300;
+  std::uint32_t runs = 3;
+};
+
+// One row of the report. Times are for each item of the workload.
+struct Measurement {
+  std::string workload;
+  std::string subject;
+  double median_ns = 0;
+  double p99_ns = 0;
+  double wait_ns = 0;
+  double whole_ns = 0;  // the median of whole frames, fence wait included
+  std::string note{};
+};
+
+template <class Work>
+Nanoseconds time(Work&& work) {
+  const Clock::time_point start = Clock::now();
+  work();
+  return Clock::now() - start;
+}
+
+// Each frame's time, split into the CPU's own and its wait for the GPU.
+class Samples {
+ public:
+  void add(Nanoseconds whole, Nanoseconds wait = {}) {
+    whole_.push_back(whole.count());
+    wait_.push_back(wait.count());
+    work_.push_back((whole - wait).count());
+  }
+
+  [[nodiscard]] Measurement summary(std::string workload, std::string subject, double items = 1) const {
+    return {std::move(workload),           std::move(subject),           quantile(work_, 0.5) / items,
+            quantile(work_, 0.99) / items, quantile(wait_, 0.5) / items, quantile(whole_, 0.5) / items};
+  }
+  [[nodiscard]] double longest_work() const { return quantile(work_, 1); }
+
+ private:
+  static double quantile(std::vector<double> values, double share) {
+    std::ranges::sort(values);
+    return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+  }
+
+  std::vector<double> whole_;
+  std::vector<double> wait_;
+  std::vector<double> work_;
+};
+
+// Ends the program with a message.
+[[noreturn]] void fail(const std::string& message);
+
+}  // namespace fenceline::bench

@@ -1,0 +1,20 @@
+// Each suite appends its rows to the report.
+#pragma once
+
+#include "measure.hpp"
+
+namespace fenceline::bench {
+
+using Report = std::vector<Measurement>;
+using Suite = void(const Settings& settings, Report& report);
+
+// The workloads, on the engine, on plain Vulkan and on the peers.
+Suite compare;
+// The same workloads on the engine alone, as their counts grow, and recording on several threads.
+Suite scaling;
+// The other calls of the API, on small and large inputs.
+Suite calls;
+// What a mass of drops, or a stream of uploads, does to the frames beside it; and what F does to a GPU-bound loop.
+Suite pacing;
+
+}  // namespace fenceline::bench
