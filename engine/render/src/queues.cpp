@@ -112,6 +112,8 @@ Result<> wait_for(Core& core, seam::Queue index, std::uint64_t value) {
 
 void wait_before_freeing(Core& core, seam::Queue queue, std::uint64_t value) {
   while (!wait_for(core, queue, value) && !core.lost) std::this_thread::yield();
+  // Work on a lost device counts as pending until a wait for it has returned, which it does promptly.
+  if (core.lost && !core.shut_down) (void)core.backend->wait(queue, std::min(value, core.queues[queue].submitted.load()));
 }
 
 void limit_submissions_in_flight(Core& core) {
