@@ -94,11 +94,7 @@ TEST_P(Imgui, FontTexturesAreUpdatedGrownAndDropped) {
   EXPECT_GT(std::ranges::count(updated, Pixel{255, 255, 255, 255}), 100);
 
   const std::uint64_t small_atlas = device.memory()[Category::texture];
-  draw([](ImDrawList&) {
-    ImGui::PushFont(nullptr, 200);
-    ImGui::CalcTextSize("abcdefghijklmnopqrstuvwxyz");
-    ImGui::PopFont();
-  });
+  draw(text("a", 500));
   for (int frame = 0; frame < 3; ++frame) EXPECT_TRUE(draw(text("W", 60)) == updated);
   EXPECT_GT(device.memory()[Category::texture], small_atlas);
   EXPECT_EQ(device.largest_resources(9).size() -

@@ -123,7 +123,7 @@ TEST_F(Running, TheHudsSliderSetsFramesInFlightAndLeavesTheCamera) {
   start(Model::square());
   application->resize({800, 800}, 2);
   application->frame(0.01);
-  drag(Button::left, {80, 116}, {290, 116});
+  drag(Button::left, {280, 116}, {284, 116});
   for (int frame = 0; frame < 6; ++frame) application->frame(0.01);
   EXPECT_EQ(device.frames_in_flight(), 4U);
   EXPECT_EQ(application->camera().eye(), glm::vec3(0, 0, 2));

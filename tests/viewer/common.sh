@@ -15,7 +15,7 @@ export XDG_RUNTIME_DIR=$scratch
 
 fail() {
   echo "FAILED at line ${BASH_LINENO[-2]}: $*" >&2
-  [ ! -s output ] || cat output >&2
+  [ ! -s output ] || tail -n 20 output >&2
   exit 1
 }
 

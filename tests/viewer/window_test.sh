@@ -5,11 +5,11 @@ source "$(dirname "$0")/common.sh"
 
 # eventually COMMAND...
 eventually() {
-  for _ in $(seq 1200); do
-    if "$@"; then return; fi
+  local deadline=$((SECONDS + 60))
+  until "$@"; do
+    [ $SECONDS -lt $deadline ] || fail "never came true: $*"
     sleep 0.05
   done
-  fail "never came true: $*"
 }
 
 Xvfb -displayfd 3 -screen 0 1024x768x24 -nolisten tcp -noreset 3>display 2>/dev/null &
@@ -17,9 +17,9 @@ children+=($!)
 eventually test -s display
 DISPLAY=:$(<display)
 export DISPLAY
-openbox --startup "touch managed" >/dev/null 2>&1 &
+openbox >/dev/null 2>&1 &
 children+=($!)
-eventually test -e managed
+eventually xdotool get_desktop >/dev/null 2>&1
 
 start() {
   : >output
@@ -69,7 +69,7 @@ xdotool key h
 eventually looks_like turned.png
 
 # Saving swaps the scene, and a broken save shows its error.
-make_model nodes 4 model.glb
+make_model triangles 8 model.glb
 eventually differs_from turned.png
 echo "{" >model.glb
 eventually grep -q 'model.glb: its JSON is cut short' output
@@ -91,12 +91,12 @@ wait "$viewer" || fail "closing the window gave exit status $?"
 # The HUD's controls: frames in flight, present mode, churn.
 start model.glb --size 640x480 --stats stats.json
 shoot first.png
-drag 1 40 58 145 58
+xdotool mousemove --window "$window" 142 58 click 1
 xdotool mousemove --window "$window" 60 78 click 1
 for _ in 1 2 3 4 5 6; do shoot next.png; done # ImGui takes one event a frame
 xdotool mousemove --window "$window" 60 134 click 1
 for _ in 1 2 3; do shoot next.png; done
-drag 1 30 98 60 98
+xdotool mousemove --window "$window" 50 98 click 1
 for _ in 1 2 3 4; do shoot next.png; done
 xdotool key Escape
 wait "$viewer" || fail "Escape gave exit status $?"
