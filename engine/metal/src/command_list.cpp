@@ -33,7 +33,7 @@ void attach_depth(MTL::RenderPassDescriptor& pass, const seam::DepthTarget& dept
 
 }  // namespace
 
-CommandList::~CommandList() {
+void CommandList::abandon() {
   const AutoreleasePool pool;
   backend_.timeline.abandon(commands_);
 }

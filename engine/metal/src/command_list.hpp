@@ -10,10 +10,11 @@ namespace fenceline::metal {
 class CommandList final : public seam::CommandList {
  public:
   explicit CommandList(Backend& backend) : backend_(backend), timers_(*backend.device.get()) {}
-  ~CommandList() override;
+  ~CommandList() override { abandon(); }
 
   Result<> begin(seam::ScratchSource& scratch) override;
   Result<> end() override;
+  void abandon() override;
 
   void begin_render(const seam::RenderPass& pass) override;
   void set_viewport(Rect viewport) override;

@@ -99,7 +99,10 @@ void close_recording(Core& core, Lock& lock, Recording& recording, std::uint64_t
     count_as_retired(core, lock, storage);
     retire(core, lock, OldStorage{&storage, false});
   }
-  if (value == never_submitted) recording.publishes_times = false;
+  if (value == never_submitted) {
+    recording.publishes_times = false;
+    for (const auto& list : std::span(recording.lists).first(recording.lists_used)) list->abandon();
+  }
   // After its scratch and its groups, which it holds; before the appended ones, whose timers it reads.
   retire(core, lock, &recording);
   for (Recording* appended : recording.appended) close_recording(core, lock, *appended, value);

@@ -134,6 +134,8 @@ class CommandList : public Object {
   virtual Result<> begin(ScratchSource& scratch) = 0;
   /// Ends recording. Fails if any command failed.
   virtual Result<> end() = 0;
+  /// Says that the last recording will never be submitted, for a backend that has something scarce to give back.
+  virtual void abandon() {}
 
   virtual void begin_render(const RenderPass& pass) = 0;
   virtual void set_viewport(Rect viewport) = 0;
