@@ -1,8 +1,8 @@
 #include "adapter.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <fenceline/metal.hpp>
+#include <fenceline/seam/backend.hpp>
 #include <limits>
 
 namespace fenceline::metal {
@@ -20,28 +20,28 @@ Result<std::vector<Ref<MTL::Device>>> usable_devices() {
   return devices;
 }
 
+std::vector<AdapterInfo> adapters_of(const std::vector<Ref<MTL::Device>>& devices) {
+  std::vector<AdapterInfo> adapters;
+  adapters.reserve(devices.size());
+  for (const auto& device : devices) adapters.push_back({.name = device->name()->utf8String()});
+  return adapters;
+}
+
 }  // namespace
 
 Result<std::vector<AdapterInfo>> list_adapters() {
   const AutoreleasePool pool;
   const auto devices = usable_devices();
   FENCELINE_TRY(devices);
-  std::vector<AdapterInfo> adapters;
-  for (const auto& device : *devices) adapters.push_back({.name = device->name()->utf8String()});
-  return adapters;
+  return adapters_of(*devices);
 }
 
 Result<Ref<MTL::Device>> choose_adapter(std::string_view name) {
   const auto devices = usable_devices();
   FENCELINE_TRY(devices);
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  std::string names;
-  for (const auto& device : *devices) {
-    const std::string_view full = device->name()->utf8String();
-    if (name.empty() || !std::ranges::search(full, name, {}, lower, lower).empty()) return device;
-    names.append(names.empty() ? "" : ", ").append(full);
-  }
-  return Error{ErrorCode::unavailable, "no Metal device is named \"" + std::string(name) + "\"; there is " + names};
+  const auto index = seam::match_adapter(adapters_of(*devices), name);
+  FENCELINE_TRY(index);
+  return (*devices)[*index];
 }
 
 DeviceInfo describe_adapter(MTL::Device& device, const DeviceDesc& desc) {
