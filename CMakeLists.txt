@@ -30,6 +30,8 @@ endif()
 
 if(FENCELINE_BUILD_VIEWER)
   add_subdirectory(viewer)
+  add_subdirectory(metal-swift)
+  add_subdirectory(tools/parity)
 endif()
 
 if(FENCELINE_BUILD_BENCH)

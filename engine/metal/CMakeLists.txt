@@ -18,7 +18,7 @@ if(TARGET spirv-cross-c)
 endif()
 
 # The tests compile the same files against their model of Metal.
-set(sources adapter backend buffer command_list copies draws formats group implementation pipeline samplers shader
+set(sources adapter backend bridge buffer command_list copies draws formats group implementation pipeline samplers shader
             swapchain texture timeline timers)
 list(TRANSFORM sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/src/\\0.cpp")
 set_property(GLOBAL PROPERTY FENCELINE_METAL_SOURCES ${sources})
@@ -33,5 +33,10 @@ elseif(NOT TARGET fenceline_msl)
 endif()
 
 fenceline_library(metal ${sources})
+target_include_directories(engine_metal INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
+                           "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/fenceline/metal>") # for <bridge.h>
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES bridge.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/fenceline/metal")
+endif()
 target_include_directories(engine_metal SYSTEM PUBLIC "$<BUILD_INTERFACE:${METAL_CPP_DIR}>")
 target_link_libraries(engine_metal PUBLIC engine_render PRIVATE "-framework Foundation" "-framework Metal" "-framework QuartzCore")

@@ -22,4 +22,17 @@ fenceline::DeviceDesc Diagnostics::device_desc(const Options& options) {
           }};
 }
 
+bool Diagnostics::attempt(const std::function<void()>& step) {
+  try {
+    step();
+    return true;
+  } catch (const std::bad_alloc&) {
+    report("there is not enough memory");
+  } catch (const std::exception& error) {
+    report(error.what());
+  }
+  failed_ = true;
+  return false;
+}
+
 }  // namespace viewer

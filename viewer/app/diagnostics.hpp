@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <string_view>
 
 #include "app/options.hpp"
@@ -15,9 +16,11 @@ class Diagnostics {
  public:
   /// The device that the options ask for, with its messages sent here.
   fenceline::DeviceDesc device_desc(const Options& options);
+  /// Runs a step. If that throws, it reports the cause and returns false.
+  bool attempt(const std::function<void()>& step);
 
   [[nodiscard]] std::uint64_t validation_messages() const { return validation_messages_; }
-  /// 1 after a validation message, a misuse, a leak or the loss of the device.
+  /// 1 after a failed attempt, a validation message, a misuse, a leak or the loss of the device.
   [[nodiscard]] int exit_status() const { return failed_ ? 1 : 0; }
 
  private:

@@ -76,15 +76,7 @@ int run(int argc, char** argv) {
   const std::variant<Options, int> parsed = parse_command_line(argc, argv);
   if (const int* status = std::get_if<int>(&parsed)) return *status;
   Diagnostics diagnostics;
-  try {
-    run_with(std::get<Options>(parsed), diagnostics);
-  } catch (const std::bad_alloc&) {
-    report("there is not enough memory");
-    return 1;
-  } catch (const std::exception& error) {
-    report(error.what());
-    return 1;
-  }
+  diagnostics.attempt([&] { run_with(std::get<Options>(parsed), diagnostics); });
   return diagnostics.exit_status();
 }
 

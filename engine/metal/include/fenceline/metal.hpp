@@ -1,4 +1,4 @@
-// The Metal backend. It needs macOS 13 and a GPU of the Mac2 family, which includes all Apple silicon. You need
+// The Metal backend. It needs macOS 14 and a GPU of the Mac2 family, which includes all Apple silicon. You need
 // metal-cpp only to use the native objects. Thread safety: as the Device members that these functions stand beside.
 #pragma once
 
