@@ -20,6 +20,7 @@ endfunction()
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
 add_subdirectory(render)
+add_subdirectory(metal)
 
 if(TARGET fenceline::imgui)
   add_subdirectory(imgui)
