@@ -15,6 +15,7 @@ fenceline_library(render
   src/groups.cpp
   src/invocation.cpp
   src/memory.cpp
+  src/mutex.cpp
   src/pipelines.cpp
   src/pressure.cpp
   src/queues.cpp
@@ -28,6 +29,7 @@ fenceline_library(render
   src/reports.cpp
   src/spirv.cpp
   src/surfaces.cpp
+  src/texture_cache.cpp
   src/textures.cpp
   src/uploads.cpp
   src/zones.cpp)

@@ -127,7 +127,8 @@ void Hud::update(double elapsed_seconds, Extent size, const LoadedScene& shown, 
 
 void Hud::render(Commands& commands, TextureHandle target) {
   // A HUD that is never shown never uploads its font.
-  if (const ImDrawData& data = *ImGui::GetDrawData(); data.TotalIdxCount > 0) check(renderer_.render(commands, target, data));
+  if (const ImDrawData& data = *ImGui::GetDrawData(); data.TotalIdxCount > 0)
+    check(renderer_.render(commands, target, data));
 }
 
 void Hud::panel(const LoadedScene& shown, Controls& controls) {

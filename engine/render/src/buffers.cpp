@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "checks.hpp"
 #include "groups.hpp"
@@ -21,7 +20,7 @@ BufferPool& pool_for(Core& core, Usage usage) {
 // Vertices at a multiple of their stride can be reached with a first-vertex, and so without a bind.
 std::uint32_t alignment_for(const BufferDesc& desc) {
   constexpr std::uint32_t granule = RangeAllocator::granule;
-  const std::uint32_t stride = desc.data.stride();
+  const auto stride = static_cast<std::uint32_t>(std::min<std::size_t>(desc.data.stride(), UINT32_MAX));
   if (has(desc.usage, Usage::uniform | Usage::storage)) return binding_alignment;
   if (!has(desc.usage, Usage::vertex) || stride > 256) return granule;
   return stride * (granule >> std::countr_zero(stride | granule));  // their least common multiple
@@ -33,8 +32,8 @@ Result<> check_size(Core& core, const Call& call, std::string_view name, std::ui
                 core.info.limits.buffer_bytes);
 }
 
-Result<Upload<Buffer>> create(Core& core, const BufferDesc& desc, seam::Queue queue, const Call& call) {
-  if (desc.usage == Usage::none || has(desc.usage, Usage::sampled | Usage::target)) {
+Result<Buffer> create(Core& core, const BufferDesc& desc, seam::Queue queue, Ticket& ticket, const Call& call) {
+  if (desc.usage == Usage::none || has(desc.usage, Usage::sampled | Usage::target)) [[unlikely]] {
     return misuse(core, call, named("buffer", desc.name), " has ", describe(desc.usage),
                   ", but needs some of vertex, index, uniform, indirect and storage");
   }
@@ -42,22 +41,18 @@ Result<Upload<Buffer>> create(Core& core, const BufferDesc& desc, seam::Queue qu
   const auto handle = add_buffer(core, lock, pool_for(core, desc.usage), desc, call);
   FENCELINE_TRY(handle);
   BufferSlot& slot = core.buffers.at(*handle);
+  if (desc.data.empty()) return own(core, lock, *handle);
 
-  Ticket ticket;
-  if (!desc.data.empty() && !core.info.direct_writes) {
-    if (const auto staged = upload(core, lock, {queue, true}, *handle, desc.data, call); !staged) {
-      destroy(core, lock, *handle, call.where);
-      return staged.error();
-    }
+  if (core.info.direct_writes) {
+    write_directly(core, lock, slot, desc.data);
+  } else if (const auto staged = upload(core, lock, {queue, true}, *handle, desc.data, call)) {
     ticket = {queue, core.queues[queue].next_value};
     if (queue == seam::transfer_queue) slot.after_transfer = ticket.value;
+  } else {
+    destroy(core, lock, *handle, call.where);
+    return staged.error();
   }
-  Buffer buffer = own(core, lock, *handle);
-  lock.unlock();
-  if (!desc.data.empty() && core.info.direct_writes) {
-    std::memcpy(slot.first_storage.mapped(), desc.data.data(), desc.data.size());
-  }
-  return Upload<Buffer>{std::move(buffer), ticket};
+  return own(core, lock, *handle);
 }
 
 // Switches a buffer to new storage, and has the GPU carry the contents over before the next submit.
@@ -112,16 +107,24 @@ Result<BufferHandle> add_buffer(Core& core, Lock& lock, BufferPool& pool, const 
   return handle;
 }
 
+void write_directly(Core& core, Lock& lock, const BufferSlot& slot, Bytes data) {
+  if (data.size() <= DirectWrites::largest) return core.direct_writes.add(slot.first_storage.mapped(), data);
+  const Unlocked unlocked(lock);
+  write_mapped(slot.first_storage.mapped(), data);
+}
+
 }  // namespace detail
 
 Result<Buffer> Device::create_buffer(const BufferDesc& desc, Where where) {
-  auto created = detail::create(*core_, desc, seam::graphics_queue, {"create_buffer", where});
-  FENCELINE_TRY(created);
-  return std::move(created->resource);
+  Ticket unused;
+  return detail::create(*core_, desc, seam::graphics_queue, unused, {"create_buffer", where});
 }
 
 Result<Upload<Buffer>> Device::upload_buffer(const BufferDesc& desc, Where where) {
-  return detail::create(*core_, desc, detail::background_queue(*core_), {"upload_buffer", where});
+  Ticket ticket;
+  auto buffer = detail::create(*core_, desc, detail::background_queue(*core_), ticket, {"upload_buffer", where});
+  FENCELINE_TRY(buffer);
+  return Upload<Buffer>{std::move(*buffer), ticket};
 }
 
 Result<> Device::write(BufferSlice target, Bytes data, Where where) {

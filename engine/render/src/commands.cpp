@@ -1,5 +1,3 @@
-#include <cstring>
-
 #include "buffers.hpp"
 #include "frames.hpp"
 #include "groups.hpp"
@@ -68,7 +66,7 @@ bool Commands::begin_copy(Where where) {
 void Commands::end_pass(Recording& recording) {
   switch (std::exchange(recording.pass, PassKind::none)) {
     case PassKind::render:
-      recording.deferred_draws.issue(*recording.list);
+      recording.issue_deferred_draws();
       recording.list->end_render();
       break;
     case PassKind::compute: recording.list->end_compute(); break;
@@ -89,8 +87,7 @@ BufferHandle Commands::transient_buffer(Usage usage, Bytes data, Where where) {
   if (!recording_->accept(handle)) return {};
   detail::BufferSlot& slot = core_->buffers.at(*handle);
   slot.transient = true;
-  lock.unlock();
-  std::memcpy(slot.first_storage.mapped(), data.data(), data.size());
+  write_directly(*core_, lock, slot, data);
   return recording_->transient_buffers.emplace_back(*handle);
 }
 

@@ -1,5 +1,3 @@
-#include <cstring>
-
 #include "buffers.hpp"
 #include "checks.hpp"
 #include "recording.hpp"
@@ -47,7 +45,7 @@ class Copier {
   Result<BufferEnd> staged(Bytes data) {
     const auto storage = recording_.allocate_scratch(data.size());
     if (!storage) return *recording_.error;
-    std::memcpy(storage->mapped(), data.data(), data.size());
+    write_mapped(storage->mapped(), data);
     return BufferEnd{storage->at, {}};
   }
 

@@ -13,25 +13,14 @@
 #include <variant>
 
 #include "copy_queue.hpp"
+#include "direct_writes.hpp"
+#include "mutex.hpp"
 #include "slots.hpp"
 #include "texture_cache.hpp"
 
 namespace fenceline::detail {
 
-using Mutex = std::mutex;
-using Lock = std::unique_lock<Mutex>;
 using seam::text;
-
-// Lets go of a Lock for its own lifetime.
-class Unlocked {
- public:
-  explicit Unlocked(Lock& lock) : lock_(lock) { lock_.unlock(); }
-  Unlocked(const Unlocked&) = delete;
-  ~Unlocked() { lock_.lock(); }
-
- private:
-  Lock& lock_;
-};
 
 // Storage without a handle: replaced by a resize, or the scratch of a recording.
 struct OldStorage {
@@ -50,6 +39,7 @@ struct UploadSet {
   CopyQueue later_writes;
   std::vector<Storage> staging;
   std::uint64_t staged_bytes = 0;
+  Storage shared_staging;  // what is left of the range that small pieces are cut from
   std::uint64_t after_transfer = 0;
   std::uint64_t value = 0;  // once it has been submitted
   std::unique_ptr<seam::CommandList> list;
@@ -123,6 +113,7 @@ struct Core : std::enable_shared_from_this<Core> {
   BufferPool dynamic_pool{seam::Memory::dynamic, Category::transient};
   BufferPool readback_pool{seam::Memory::readback, Category::transient};
   TextureCache texture_cache;
+  DirectWrites direct_writes;
   std::recursive_mutex relieving;  // one pressure callback at a time
   bool in_pressure_callback = false;
 

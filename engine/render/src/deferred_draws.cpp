@@ -14,7 +14,7 @@ std::uint64_t hash_state(const seam::Draw& draw, std::uint32_t stream_count) {
   mix(draw.pipeline);
   mix(draw.indices.buffer);
   for (const seam::Group* group : draw.groups) {
-    if (group != nullptr && group->costs_a_bind) mix(group);
+    if (group != nullptr && !group->table_entry) mix(group);
   }
   for (std::uint32_t stream = 0; stream < stream_count; ++stream) mix(draw.vertices[stream].buffer);
   return hash | 1;
@@ -22,11 +22,10 @@ std::uint64_t hash_state(const seam::Draw& draw, std::uint32_t stream_count) {
 
 }  // namespace
 
-void DeferredDraws::add(seam::CommandList& list, const seam::Draw& draw, std::uint32_t stream_count,
-                        std::uint32_t constants_bytes) {
+bool DeferredDraws::defer(const seam::Draw& draw, std::uint32_t stream_count, std::uint32_t constants_bytes) {
   const std::uint64_t state = hash_state(draw, stream_count);
   if (first_state_ == 0) first_state_ = state;
-  if (state == first_state_) return list.draw(draw);
+  if (state == first_state_) return false;
 
   Bucket& bucket = bucket_of(state, draw.pipeline);
   const auto index = static_cast<std::uint32_t>(entries_.size());
@@ -34,6 +33,7 @@ void DeferredDraws::add(seam::CommandList& list, const seam::Draw& draw, std::ui
   constants_.insert(constants_.end(), draw.constants, draw.constants + constants_bytes);
   (bucket.first == none ? bucket.first : entries_[bucket.last].next) = index;
   bucket.last = index;
+  return true;
 }
 
 void DeferredDraws::issue(seam::CommandList& list) {

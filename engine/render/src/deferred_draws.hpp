@@ -9,8 +9,8 @@ namespace fenceline::detail {
 // order of their first use, as are the buckets of each and the draws of those, so a list draws alike every frame.
 class DeferredDraws {
  public:
-  // Issues the draw at once if it has the state of the list's first, and otherwise keeps a copy.
-  void add(seam::CommandList& list, const seam::Draw& draw, std::uint32_t stream_count, std::uint32_t constants_bytes);
+  // Keeps a copy of the draw, unless it has the state of the list's first: the caller issues those at once.
+  bool defer(const seam::Draw& draw, std::uint32_t stream_count, std::uint32_t constants_bytes);
   void issue(seam::CommandList& list);
 
  private:

@@ -12,6 +12,10 @@ void print(std::string_view line) {
 
 }  // namespace
 
+Result<>::Result(const Error& error) : error_(new Error(error)) {}
+
+void Result<>::free(const Error* error) { delete error; }
+
 void abort_with(const Error& error) {
   print(error.message);
   std::abort();
@@ -62,6 +66,8 @@ Error report_misuse(const Core& core, const Call& call, std::string_view problem
   seam::report(core.desc, {MessageKind::misuse, error.message});
   return error;
 }
+
+Result<> device_is_lost() { return Error{ErrorCode::device_lost, "the device is lost; drop it and create another"}; }
 
 Error from_backend(Core& core, Error error) {
   if (error.code == ErrorCode::device_lost && !core.lost.exchange(true)) {

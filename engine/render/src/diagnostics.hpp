@@ -35,10 +35,12 @@ template <class... Parts>
 // Every error of a backend passes through here, so that a lost device is noticed and announced once.
 Error from_backend(Core& core, Error error);
 
+[[gnu::cold]] Result<> device_is_lost();
+
 // Fails once the device is lost.
 inline Result<> check_device(const Core& core) {
   if (!core.lost.load(std::memory_order_relaxed)) return {};
-  return Error{ErrorCode::device_lost, "the device is lost; drop it and create another"};
+  return device_is_lost();
 }
 
 }  // namespace fenceline::detail

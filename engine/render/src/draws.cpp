@@ -23,7 +23,7 @@ std::string describe(const TargetLayout& layout) {
 }
 
 // The bytes of a stream that a draw is known to read. Indices and indirect draws hide the rest from the CPU.
-std::uint64_t bytes_read(const Draw& draw, const StreamLayout& stream) {
+inline std::uint64_t bytes_read(const Draw& draw, const StreamLayout& stream) {
   if (draw.indirect.buffer || (draw.indices.buffer && !stream.per_instance)) return stream.used_bytes;
   const std::uint64_t end = stream.per_instance ? std::uint64_t{draw.first_instance} + draw.instances
                                                 : std::uint64_t{draw.first} + draw.count;
@@ -52,9 +52,10 @@ std::uint64_t bytes_read(const Draw& draw, const StreamLayout& stream) {
       return nullptr;
     }
   }
+  resolved.indices = resolved.indirect = {};
   const bool indirect = static_cast<bool>(draw.indirect.buffer);
   if (draw.indices.buffer) {
-    const std::uint32_t width = draw.index_type == IndexType::uint16 ? 2 : 4;
+    const std::uint32_t width = index_bytes(draw.index_type);
     const std::uint64_t size = (indirect ? 1 : std::uint64_t{draw.first} + draw.count) * width;
     if (!resolve_buffer(recording, draw.indices, Usage::index, width, size, resolved.indices, call)) return nullptr;
   }
@@ -74,21 +75,112 @@ std::uint64_t bytes_read(const Draw& draw, const StreamLayout& stream) {
   return resolved.count == 0 || resolved.instances == 0 || recording.scissor_is_empty ? nullptr : pipeline;
 }
 
+void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot& pipeline) {
+  RunState& state = recording.run;
+  state.pipeline = draw.pipeline;
+  state.slot = &pipeline;
+  for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
+    const seam::Group* native = recording.resolved_draw.groups[set];
+    state.sets[set] = {draw.groups[set],
+                       native != nullptr ? &recording.core.groups.at(draw.groups[set]).native : nullptr, native,
+                       native != nullptr ? seam::table_bits(set, native->table_entry.value_or(0)) : 0};
+  }
+}
+
+[[gnu::noinline]] void draw_with_every_check(Recording& recording, const Draw& draw, Where where, bool in_list) {
+  seam::Draw& resolved = recording.resolved_draw;
+  const PipelineSlot* pipeline = resolve(recording, draw, resolved, {in_list ? "add" : "draw", where});
+  if (pipeline == nullptr) return;
+  if (in_list && recording.deferred_draws.defer(resolved, pipeline->stream_count, pipeline->layout.constants_bytes))
+    return;
+  recording.list->draw(resolved);
+  recording.run.pipeline = {};
+  if (recording.list->run.room > 0 && !pipeline->writes && !recording.error)
+    remember_for_run(recording, draw, *pipeline);
+}
+
+// Finds the shift of a buffer that is alive, allows the use, has the bytes, and lies where the run has its own bound.
+[[gnu::always_inline]] inline bool shift_in_run(const Recording& recording, BufferSlice slice, Usage usage,
+                                                std::uint64_t size, std::uint32_t element_bytes, seam::BufferAt bound,
+                                                std::uint32_t& shift) {
+  const BufferSlot* slot = recording.core.buffers.find(slice.buffer);
+  if (slot == nullptr || !has(slot->usage, usage) || slot->after_transfer > recording.after_transfer) return false;
+  const Storage& storage = *slot->storage.load(std::memory_order_acquire);
+  if (!fits(slice.offset, size, storage.size)) return false;
+  seam::BufferAt at = storage.plus(slice.offset);
+  shift = seam::shift_to_first(at, element_bytes);
+  return at == bound;  // which also shows that the offset is aligned
+}
+
+// Adds a draw to the list's run if it passes the same checks and fits there. Anything else, right or wrong, is left to
+// draw_with_every_check.
+[[gnu::always_inline]] inline bool join_run(Recording& recording, const Draw& draw) {
+  const RunState& state = recording.run;
+  if (draw.pipeline != state.pipeline || !draw.pipeline) return false;
+  const PipelineSlot& pipeline = *state.slot;
+  seam::Run& run = recording.list->run;
+  if (run.room == 0 || pipeline.destroyed.load(std::memory_order_relaxed) || draw.indirect.buffer || draw.count == 0 ||
+      draw.instances == 0 || draw.constants.size() < run.constants_bytes) {
+    return false;
+  }
+
+  std::uint64_t table_entries = 0;
+  for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
+    const RunState::Set& last = state.sets[set];
+    if (last.native == nullptr) continue;
+    if (draw.groups[set] == last.handle) {
+      if (last.current->load(std::memory_order_relaxed) != last.native) return false;
+      table_entries |= last.table_bits;
+      continue;
+    }
+    const GroupSlot* group = recording.core.groups.find(draw.groups[set]);
+    const std::uint32_t entry = group != nullptr ? group->table_entry.load(std::memory_order_acquire) : no_table_entry;
+    if (entry == no_table_entry || group->after_transfer > recording.after_transfer ||
+        std::memcmp(&group->layout, &pipeline.layout.groups[set], sizeof group->layout) != 0) {
+      return false;
+    }
+    table_entries |= seam::table_bits(set, entry);
+  }
+
+  const std::uint64_t end = std::uint64_t{draw.first} + draw.count;
+  std::uint32_t vertex_shift = 0;
+  std::uint32_t index_shift = 0;
+  std::uint64_t last_vertex = end - 1;
+  if (draw.indices.buffer) {
+    const std::uint32_t width = index_bytes(draw.index_type);
+    if (draw.index_type != run.index_type ||
+        !shift_in_run(recording, draw.indices, Usage::index, end * width, width, run.indices, index_shift)) {
+      return false;
+    }
+    last_vertex = 0;
+  } else if (run.indices.buffer != nullptr) {
+    return false;
+  }
+  const StreamLayout& stream = pipeline.streams[0];
+  if (pipeline.stream_count > 0 &&
+      !shift_in_run(recording, draw.vertices.streams[0], Usage::vertex, last_vertex * stream.stride + stream.used_bytes,
+                    stream.stride, run.vertices, vertex_shift)) {
+    return false;
+  }
+
+  --run.room;
+  ++recording.counts.draws;
+  run.add({draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift, index_shift,
+          table_entries, draw.constants.data());
+  return true;
+}
+
 }  // namespace
 }  // namespace detail
 
 void RenderPass::draw(const Draw& draw, Where where) {
-  seam::Draw resolved;
-  if (detail::resolve(recording_, draw, resolved, {"draw", where}) != nullptr) recording_.list->draw(resolved);
+  if (!detail::join_run(recording_, draw)) detail::draw_with_every_check(recording_, draw, where, false);
 }
 
 void DrawList::add(const Draw& draw, Where where) {
-  seam::Draw resolved;
-  if (const detail::PipelineSlot* pipeline = detail::resolve(recording_, draw, resolved, {"add", where})) {
-    recording_.deferred_draws.add(*recording_.list, resolved, pipeline->stream_count, pipeline->layout.constants_bytes);
-  }
+  if (!detail::join_run(recording_, draw)) detail::draw_with_every_check(recording_, draw, where, true);
 }
 
-void DrawList::finish() { recording_.deferred_draws.issue(*recording_.list); }
+void DrawList::finish() { recording_.issue_deferred_draws(); }
 
 }  // namespace fenceline

@@ -152,24 +152,29 @@ Result<GroupHandle> add_group(Core& core, Lock& lock, const GroupDesc& desc, sea
     slot.layout[index] = shape_of(binding, texture.native->shape);
     slot.names_targets |= has(texture.native->shape.usage, Usage::target);
   }
+  slot.table_entry.store(slot.names_targets ? no_table_entry : (*native)->table_entry.value_or(no_table_entry),
+                         std::memory_order_release);
   slot.native.store(*native, std::memory_order_release);
   return handle;
 }
 
-void unlink_group(Lock&, GroupSlot& slot) {
+void empty_group(Core& core, Lock& lock, GroupSlot& slot) {
+  seam::Group* native = slot.native.load(std::memory_order_relaxed);
+  if (native == nullptr) return;
+  slot.native.store(nullptr, std::memory_order_release);
+  slot.table_entry.store(no_table_entry, std::memory_order_release);
+  retire(core, lock, native);
   for (const GroupLink& link : slot.links) {
     *link.from = link.next;
     if (link.next != nullptr) link.next->from = link.from;
   }
-  slot.links.clear();
 }
 
 void kill_group(Core& core, Lock& lock, GroupHandle handle, std::string_view lost_kind, const Provenance& lost) {
   GroupSlot& slot = core.groups.at(handle);
-  unlink_group(lock, slot);
   slot.lost_kind = lost_kind;
   slot.lost = lost;
-  retire(core, lock, slot.native.exchange(nullptr));
+  empty_group(core, lock, slot);
 }
 
 Result<> rebuild_groups(Core& core, Lock& lock, BufferHandle buffer, const Storage& storage, const Call& call) {

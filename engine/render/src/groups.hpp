@@ -10,7 +10,8 @@ namespace fenceline::detail {
 Result<GroupHandle> add_group(Core& core, Lock& lock, const GroupDesc& desc, seam::CommandList* transient_in,
                               const Call& call);
 
-void unlink_group(Lock& lock, GroupSlot& slot);
+// Unlinks a group, and retires its native one, unless that has been done.
+void empty_group(Core& core, Lock& lock, GroupSlot& slot);
 
 // Makes a group unusable because a resource that it names is being destroyed. Its handle lives on, to explain that.
 void kill_group(Core& core, Lock& lock, GroupHandle handle, std::string_view lost_kind, const Provenance& lost);

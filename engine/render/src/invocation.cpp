@@ -56,8 +56,7 @@ bool check_no_feedback(Recording& recording, GroupHandle group, const Call& call
   return true;
 }
 
-void note_writes(Recording& recording, const PipelineSlot& pipeline, const std::array<GroupHandle, max_groups>& groups,
-                 std::uint64_t resize_count) {
+void note_writes(Recording& recording, const PipelineSlot& pipeline, const Groups& groups, std::uint64_t resize_count) {
   for (std::uint32_t set = 0; set < max_groups; ++set) {
     for (std::uint32_t index = 0, writable = pipeline.layout.writable[set]; writable != 0; ++index, writable >>= 1) {
       if ((writable & 1) == 0) continue;

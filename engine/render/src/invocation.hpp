@@ -18,8 +18,7 @@ namespace fenceline::detail {
 // Fails if a group names what the open render pass draws to.
 bool check_no_feedback(Recording& recording, GroupHandle group, const Call& call);
 // Notes the buffers that the pipeline may write through its groups.
-void note_writes(Recording& recording, const PipelineSlot& pipeline, const std::array<GroupHandle, max_groups>& groups,
-                 std::uint64_t resize_count);
+void note_writes(Recording& recording, const PipelineSlot& pipeline, const Groups& groups, std::uint64_t resize_count);
 
 // Finds `size` bytes of a buffer that is used in some way. The alignment is a power of two.
 [[gnu::always_inline]] inline bool resolve_buffer(Recording& recording, BufferSlice slice, Usage usage,

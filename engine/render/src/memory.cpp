@@ -98,7 +98,9 @@ void remove_idle(Core& core, Lock& lock, std::uint32_t patience, std::size_t mos
 }  // namespace
 
 void set_memory_limits(Core& core) {
-  core.texture_cache.most_bytes = core.desc.pooling ? within_limit(core, 64 * mebibyte, 8) : 0;
+  std::uint64_t budget = 0;
+  for (const HeapReport& heap : core.backend->heaps()) budget = std::max(budget, heap.device_local ? heap.budget : 0);
+  core.texture_cache.most_bytes = core.desc.pooling ? within_limit(core, std::min(256 * mebibyte, budget / 32), 8) : 0;
   // Each queue has its own share, so that background uploads never make a frame's uploads wait.
   const std::uint64_t staging = within_limit(core, core.desc.staging_limit, 4);
   for (Queue& queue : core.queues) queue.staging.most_bytes = staging / (core.info.transfer_queue ? 2 : 1);

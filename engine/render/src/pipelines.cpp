@@ -92,6 +92,9 @@ Result<Pipeline> create(Core& core, const Desc& desc, Where where) {
   slot.native = std::move(*native);
   slot.layout = *layout;
   slot.writes = layout->writable != decltype(layout->writable){};
+  slot.destroyed = false;
+  for (slot.set_count = max_groups; slot.set_count > 0 && layout->groups[slot.set_count - 1] == seam::GroupLayout{};)
+    --slot.set_count;
   describe_in(slot, desc);
   return own(core, lock, *handle);
 }

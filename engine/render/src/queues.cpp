@@ -48,6 +48,7 @@ Result<std::uint64_t> submit_locked(Core& core, seam::Queue index, Recording* re
   if (sent) {
     std::uint64_t after_transfer = recording != nullptr ? recording->after_transfer : 0;
     if (index == seam::graphics_queue) add_awaited_mips(core, lock, after_transfer);
+    core.direct_writes.flush();
     if (queue.pending) queue.outgoing.push_back(std::move(queue.pending));
     value = queue.next_value++;
     const Unlocked unlocked(lock);
@@ -113,7 +114,8 @@ Result<> wait_for(Core& core, seam::Queue index, std::uint64_t value) {
 void wait_before_freeing(Core& core, seam::Queue queue, std::uint64_t value) {
   while (!wait_for(core, queue, value) && !core.lost) std::this_thread::yield();
   // Work on a lost device counts as pending until a wait for it has returned, which it does promptly.
-  if (core.lost && !core.shut_down) (void)core.backend->wait(queue, std::min(value, core.queues[queue].submitted.load()));
+  if (core.lost && !core.shut_down)
+    (void)core.backend->wait(queue, std::min(value, core.queues[queue].submitted.load()));
 }
 
 void limit_submissions_in_flight(Core& core) {

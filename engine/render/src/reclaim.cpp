@@ -15,8 +15,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto time_slice = std::chrono::microseconds(400);
 constexpr std::size_t step_size = 32;  // records between two looks at the clock
-constexpr std::uint64_t overdue_bytes = 64 << 20;
-constexpr std::size_t overdue_records = 8192;
 
 // Does the bookkeeping of a step's records under the lock, and keeps their slow parts for finish.
 class Step {
@@ -33,10 +31,7 @@ class Step {
     defer(free_retired(core_, lock_, core_.textures.at(handle)));
     core_.textures.recycle(handle);
   }
-  void operator()(GroupHandle handle) {
-    if (seam::Group* native = core_.groups.at(handle).native.load(std::memory_order_relaxed)) (*this)(native);
-    core_.groups.recycle(handle);
-  }
+  void operator()(GroupHandle handle) { core_.groups.recycle(handle); }
   void operator()(PipelineHandle handle) {
     defer(std::move(core_.pipelines.at(handle).native));
     core_.pipelines.recycle(handle);
@@ -76,6 +71,7 @@ class Step {
 
 // Returns whether more may be due.
 bool reclaim_step(Core& core, Lock& lock) {
+  core.direct_writes.flush();
   Step step(core, lock);
   const std::size_t count = core.deletions.reclaim(
       {core.queues[0].completed, core.queues[1].completed}, [&](Retired record) { std::visit(step, record); },
@@ -120,8 +116,7 @@ void reclaim_round(Core& core, Lock& lock, Clock::time_point start) {
   free_idle_memory(core, lock);
 }
 
-void reclaim_if_overdue(Core& core, Lock& lock) {
-  if (core.activity.retired_bytes < overdue_bytes && core.activity.retired < overdue_records) return;
+void reclaim_overdue(Core& core, Lock& lock) {
   {
     const Unlocked unlocked(lock);
     flush_all_uploads(core);

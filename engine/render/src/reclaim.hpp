@@ -18,7 +18,13 @@ void reclaim_round(Core& core, Lock& lock, std::chrono::steady_clock::time_point
 void reclaim_a_little(Core& core, Lock& lock);
 
 // Does a round if much has been retired since the last one, which keeps memory bounded where no frames run.
-void reclaim_if_overdue(Core& core, Lock& lock);
+inline constexpr std::uint64_t overdue_bytes = 64 << 20;
+void reclaim_overdue(Core& core, Lock& lock);
+inline void reclaim_if_overdue(Core& core, Lock& lock) {
+  constexpr std::size_t overdue_records = 8192;
+  if (core.activity.retired_bytes >= overdue_bytes || core.activity.retired >= overdue_records)
+    reclaim_overdue(core, lock);
+}
 
 // Frees everything. The GPU is idle, and no recording is open.
 void drain(Core& core, Lock& lock);

@@ -26,6 +26,7 @@ void publish_times(Core& core, Recording& recording) {
 
 void Recording::fail(const Error& cause) {
   if (!error) error = from_backend(core, cause);
+  run.pipeline = {};
 }
 
 TextureSlot* Recording::find_texture(TextureHandle handle, const Call& call) {

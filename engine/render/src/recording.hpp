@@ -26,6 +26,20 @@ struct BufferWrite {
   std::uint64_t resize_count;
 };
 
+// The checked draw that the list's run was last joined by. What the next draw shares with it need only be alive.
+struct RunState {
+  struct Set {
+    GroupHandle handle;
+    const std::atomic<seam::Group*>* current;  // GroupSlot::native; null if the pipeline does not declare the set
+    const seam::Group* native;
+    std::uint64_t table_bits;
+  };
+
+  PipelineHandle pipeline;  // null while no draw may join without every check
+  const PipelineSlot* slot = nullptr;
+  std::array<Set, max_groups> sets{};
+};
+
 struct TimedPass {
   seam::CommandList* list;
   std::string name;
@@ -73,6 +87,10 @@ struct alignas(64) Recording final : seam::ScratchSource {
   // Begins a list if none is open. Returns false if the recording has failed.
   bool open_list();
   void end_list();
+  void issue_deferred_draws() {
+    deferred_draws.issue(*list);
+    run.pipeline = {};
+  }
   seam::PassLabel label_pass(std::string_view pass_name);
 
   // Mapped memory that lasts until this recording is reclaimed.
@@ -88,6 +106,8 @@ struct alignas(64) Recording final : seam::ScratchSource {
   // The open pass.
   PassKind pass = PassKind::none;
   const PipelineSlot* checked_pipeline = nullptr;
+  RunState run;
+  seam::Draw resolved_draw;  // kept, since clearing a new one would cost as much as filling it
   bool scissor_is_empty = false;
   Extent pass_size;
   TargetLayout target_layout;

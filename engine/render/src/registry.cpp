@@ -26,9 +26,9 @@ void on_destroy(Core& core, Lock& lock, TextureHandle handle, TextureSlot& slot)
   if (!slot.backbuffer) count_as_retired(core, lock, *slot.native);
 }
 
-void on_destroy(Core&, Lock& lock, GroupHandle, GroupSlot& slot) { unlink_group(lock, slot); }
+void on_destroy(Core& core, Lock& lock, GroupHandle, GroupSlot& slot) { empty_group(core, lock, slot); }
 
-void on_destroy(Core&, Lock&, PipelineHandle, PipelineSlot&) {}
+void on_destroy(Core&, Lock&, PipelineHandle, PipelineSlot& slot) { slot.destroyed = true; }
 
 // Whether it belongs to a recording or a surface.
 template <class Kind>

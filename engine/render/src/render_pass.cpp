@@ -106,6 +106,7 @@ Result<> begin(Recording& recording, const RenderPassDesc& desc, const Call& cal
 
   recording.pass = PassKind::render;
   recording.checked_pipeline = nullptr;
+  recording.run.pipeline = {};
   recording.scissor_is_empty = false;
   recording.list->begin_render(
       {recording.label_pass(desc.name), recording.pass_size, std::span(color).first(desc.color.size()), *depth});
@@ -114,7 +115,7 @@ Result<> begin(Recording& recording, const RenderPassDesc& desc, const Call& cal
 
 // The list, once the draws that were added under the old state have been issued.
 seam::CommandList& list_for_new_state(Recording& recording) {
-  recording.deferred_draws.issue(*recording.list);
+  recording.issue_deferred_draws();
   return *recording.list;
 }
 
@@ -149,8 +150,9 @@ void RenderPass::set_scissor(Rect scissor) {
   const Rect clipped{static_cast<std::int32_t>(left), static_cast<std::int32_t>(top),
                      clip(std::int64_t{scissor.x} + scissor.width, target.width) - left,
                      clip(std::int64_t{scissor.y} + scissor.height, target.height) - top};
+  seam::CommandList& list = detail::list_for_new_state(recording_);
   recording_.scissor_is_empty = clipped.width == 0 || clipped.height == 0;
-  if (!recording_.scissor_is_empty) detail::list_for_new_state(recording_).set_scissor(clipped);
+  if (!recording_.scissor_is_empty) list.set_scissor(clipped);
 }
 
 void RenderPass::set_stencil_reference(std::uint8_t reference) {

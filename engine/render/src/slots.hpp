@@ -70,8 +70,11 @@ struct TextureSlot {
   History history;
 };
 
+inline constexpr std::uint32_t no_table_entry = UINT32_MAX;
+
 struct GroupSlot {
-  std::atomic<seam::Group*> native;  // null once a resource that it names has been destroyed
+  std::atomic<seam::Group*> native;        // null once it, or a resource that it names, has been destroyed
+  std::atomic<std::uint32_t> table_entry;  // no_table_entry unless it is alive, has one, and names no target
   std::uint64_t after_transfer = 0;
   seam::GroupLayout layout{};
   bool names_targets = false;
@@ -100,7 +103,9 @@ struct StreamLayout {
 
 struct PipelineSlot {
   std::unique_ptr<seam::Pipeline> native;
+  std::atomic<bool> destroyed;
   bool compute = false;
+  std::uint32_t set_count = 0;  // up to the last that it declares
   bool writes = false;
   std::uint32_t stream_count = 0;
   std::array<StreamLayout, max_vertex_streams> streams{};

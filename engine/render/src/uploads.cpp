@@ -12,6 +12,8 @@
 namespace fenceline::detail {
 namespace {
 
+constexpr std::uint32_t piece_alignment = 64;  // a cache line, and a multiple of every texel
+
 // Several pieces are in flight while the next is being filled.
 std::uint64_t piece_bytes(const Queue& queue) { return std::min<std::uint64_t>(queue.staging.most_bytes / 8, 4 << 20); }
 
@@ -22,6 +24,7 @@ void recycle(Core& core, Lock& lock, Queue& queue, std::unique_ptr<UploadSet> up
   uploads->staging.clear();
   uploads->first_writes.clear();
   uploads->later_writes.clear();
+  uploads->shared_staging = {};
   uploads->staged_bytes = uploads->after_transfer = 0;
   queue.spare.push_back(std::move(uploads));
 }
@@ -40,13 +43,10 @@ Result<> wait_for_staging(Core& core, Lock& lock, seam::Queue index) {
   return {};
 }
 
-// Copies a piece to staging memory. May let go of the lock, so the target is looked up afterwards.
-Result<Storage> stage(Core& core, Lock& lock, seam::Queue index, Bytes piece) {
-  constexpr std::size_t most_copied_under_lock = 32 << 10;
-  constexpr std::size_t most_pieces = 16384;
+// Takes a range of staging memory. May let go of the lock.
+Result<Storage> allocate_staging(Core& core, Lock& lock, seam::Queue index, std::uint64_t size) {
   Queue& queue = core.queues[index];
-  if (queue.pending &&
-      (queue.pending->staged_bytes >= 2 * piece_bytes(queue) || queue.pending->staging.size() >= most_pieces)) {
+  if (queue.pending && queue.pending->staged_bytes >= 2 * piece_bytes(queue)) {
     {
       const Unlocked unlocked(lock);
       FENCELINE_TRY(flush_uploads(core, index));
@@ -55,14 +55,10 @@ Result<Storage> stage(Core& core, Lock& lock, seam::Queue index, Bytes piece) {
     recycle_finished_uploads(core, lock);
   }
   for (;;) {
-    const auto range = allocate_range(core, lock, queue.staging, {.name = "staging", .size = piece.size()});
+    const auto range =
+        allocate_range(core, lock, queue.staging, {.name = "staging", .size = size, .alignment = piece_alignment});
     FENCELINE_TRY(range);
-    if (const std::optional<Storage>& staging = *range) {
-      std::optional<Unlocked> unlocked;
-      if (piece.size() > most_copied_under_lock) unlocked.emplace(lock);
-      std::memcpy(staging->mapped(), piece.data(), piece.size());
-      return *staging;
-    }
+    if (*range) return **range;
     FENCELINE_TRY(wait_for_staging(core, lock, index));
   }
 }
@@ -74,15 +70,42 @@ UploadSet& pending_with(Core& core, Lock& lock, seam::Queue queue, const Storage
   return uploads;
 }
 
+// Copies a piece to staging memory of the pending set. May let go of the lock, so the target is looked up afterwards.
+Result<seam::BufferAt> stage(Core& core, Lock& lock, seam::Queue index, Bytes piece) {
+  constexpr std::uint64_t shared_bytes = 64 << 10;
+  const Queue& queue = core.queues[index];
+  if (piece.size() > shared_bytes / 4 || piece_bytes(queue) < shared_bytes) {
+    const auto staging = allocate_staging(core, lock, index, piece.size());
+    FENCELINE_TRY(staging);
+    {
+      const Unlocked unlocked(lock);
+      write_mapped(staging->mapped(), piece);
+    }
+    pending_with(core, lock, index, *staging);
+    return staging->at;
+  }
+
+  const std::uint64_t size = (piece.size() + piece_alignment - 1) / piece_alignment * piece_alignment;
+  if (!queue.pending || queue.pending->shared_staging.size < size) {
+    const auto staging = allocate_staging(core, lock, index, shared_bytes);
+    FENCELINE_TRY(staging);
+    pending_with(core, lock, index, *staging).shared_staging = *staging;
+  }
+  Storage& rest = queue.pending->shared_staging;
+  std::memcpy(rest.mapped(), piece.data(), piece.size());
+  rest.size -= size;
+  return std::exchange(rest.at, rest.plus(size));
+}
+
 Result<> upload_piece(Core& core, Lock& lock, UploadTo to, TextureHandle target, const TextureRegion& region,
                       Bytes piece, const Call& call) {
   const auto staging = stage(core, lock, to.queue, piece);
   FENCELINE_TRY(staging);
-  UploadSet& uploads = pending_with(core, lock, to.queue, *staging);
+  UploadSet& uploads = *core.queues[to.queue].pending;
   const auto found = find(core, lock, target, call);
   FENCELINE_TRY(found);
   TextureSlot& slot = **found;
-  const seam::TexelCopy copy{staging->at, slot.native, region};
+  const seam::TexelCopy copy{*staging, slot.native, region};
   uploads.after_transfer = std::max(uploads.after_transfer, slot.after_transfer);
   const bool first_in_set = std::exchange(slot.written_in, serial(uploads)) != serial(uploads);
   if (to.first_write || (first_in_set && !slot.awaits_mips)) {
@@ -121,7 +144,7 @@ Result<> upload(Core& core, Lock& lock, UploadTo to, BufferSlice target, Bytes d
     const std::uint64_t offset = target.offset + done;
     const auto staging = stage(core, lock, to.queue, {data.data() + done, size});
     FENCELINE_TRY(staging);
-    UploadSet& uploads = pending_with(core, lock, to.queue, *staging);
+    UploadSet& uploads = *core.queues[to.queue].pending;
     const auto slot = find(core, lock, target.buffer, call);
     FENCELINE_TRY(slot);
     const Storage& storage = *(*slot)->storage;
@@ -129,7 +152,7 @@ Result<> upload(Core& core, Lock& lock, UploadTo to, BufferSlice target, Bytes d
     uploads.after_transfer = std::max(uploads.after_transfer, (*slot)->after_transfer);
     CopyBatch& batch =
         to.first_write ? uploads.first_writes : uploads.later_writes.batch_for(Touch::writing(storage, offset, size));
-    batch.buffers.push_back({staging->at, storage.plus(offset), size});
+    batch.buffers.push_back({*staging, storage.plus(offset), size});
   }
   return {};
 }

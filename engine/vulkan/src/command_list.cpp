@@ -20,7 +20,7 @@ VkClearColorValue clear_value(Color color, Format format) {
 }  // namespace
 
 CommandList::CommandList(const Context& context)
-    : descriptor_chain(context), context_(context), barriers_(context), draws_(context) {}
+    : descriptor_chain(context), context_(context), barriers_(context), draws_(context, run) {}
 
 CommandList::~CommandList() {
   context_.vkDestroyQueryPool(context_.device, timestamps_, nullptr);
@@ -78,6 +78,7 @@ void CommandList::begin_pass(const seam::PassLabel& label, VkPipelineBindPoint b
 }
 
 void CommandList::end_pass() {
+  draws_.publish_records();
   if (timer_) context_.vkCmdWriteTimestamp2(handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, 2 * *timer_ + 1);
   if (context_.can.debug_names) context_.vkCmdEndDebugUtilsLabelEXT(handle);
 }

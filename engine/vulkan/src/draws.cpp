@@ -9,21 +9,8 @@
 namespace fenceline::vulkan {
 namespace {
 
-constexpr std::uint32_t record_alignment = 16;
-constexpr std::uint32_t shortest_multi_draw = 4;   // below this, direct draws are cheaper
-constexpr std::uint64_t largest_shift = 1U << 30;  // keeps a shifted first-vertex or first-index within 31 bits
-
-constexpr std::uint32_t aligned(std::uint32_t bytes) {
-  return (bytes + record_alignment - 1) & ~(record_alignment - 1);
-}
-
-// Moves as much of an offset as whole elements can cover into the count that it returns.
-std::uint32_t shift(seam::BufferAt& at, std::uint32_t element_bytes) {
-  if (at.offset > largest_shift) return 0;
-  const auto offset = static_cast<std::uint32_t>(at.offset);
-  at.offset = offset % element_bytes;
-  return offset / element_bytes;
-}
+constexpr std::size_t shortest_multi_draw = 4;  // below this, direct draws are cheaper
+constexpr std::size_t record_alignment = 16;
 
 }  // namespace
 
@@ -31,7 +18,7 @@ void Draws::begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch) {
   commands_ = commands;
   scratch_ = &scratch;
   block_ = {};
-  block_used_ = 0;
+  run_ = {.record = records_.data(), .command = commands_of_run_.data()};
 }
 
 void Draws::begin_pass(VkPipelineBindPoint bind_point) {
@@ -45,41 +32,50 @@ void Draws::drop_the_rest() {
   block_ = {};
 }
 
-// Makes sure that the block has room for a record, and for the run and one more command, even if they go out apart.
-inline bool Draws::make_room(std::uint32_t record_bytes) {
-  const std::uint64_t run_bytes = (run_length_ + 1) * sizeof(Command) + 2 * record_alignment;
-  if (block_used_ + record_bytes + run_bytes <= block_.size) [[likely]]
-    return true;
+// What the block has left once the run's commands are in it, and the padding after them and after those of one more.
+inline std::size_t Draws::free_bytes() const {
+  const std::size_t used = run_.record_offset + run_length() * sizeof(Command) + 2 * record_alignment;
+  return used < block_.size ? block_.size - used : 0;
+}
+
+// Makes room for a record and a command, and binds the pipeline.
+inline bool Draws::prepare(const seam::Invocation& invocation) {
+  const auto& pipeline = *static_cast<const Pipeline*>(invocation.pipeline);
+  const std::uint32_t record_bytes = seam::record_bytes(pipeline.constants_bytes);
+  run_.room = 0;
+  if (free_bytes() < record_bytes + sizeof(Command) && !next_block()) return false;
+  if (cached_bytes() + record_bytes > cache_size_) write_out_records();
+  if (&pipeline != pipeline_) bind_pipeline(pipeline);
+  return true;
+}
+
+bool Draws::next_block() {
   flush();
+  write_out_records();
   block_ = scratch_ != nullptr ? scratch_->next_block() : seam::Scratch{};
-  block_used_ = 0;
+  run_.record_offset = 0;
   if (block_.at.buffer == nullptr) return false;
   block_memory_ = block_.at.buffer->mapped + block_.at.offset;
   block_address_ = native(block_.at).address + block_.at.offset;
   return true;
 }
 
-// Returns the record's offset in the block. The memory may be write-combined, so it is written in order, and never
-// read.
-inline std::uint32_t Draws::write_record(const seam::Invocation& invocation, const Header& header) {
-  const std::uint32_t size = pipeline_->constants_bytes;
-  std::byte* record = block_memory_ + block_used_;
-  std::memcpy(record, &header, sizeof header);
-  std::uint32_t done = 0;
-  for (; done + record_alignment <= size; done += record_alignment) {
-    std::memcpy(record + sizeof header + done, invocation.constants + done, record_alignment);
-  }
-  for (; done < aligned(size); done += sizeof(std::uint32_t)) {  // the padding too, so that no line is left part full
-    std::uint32_t word = 0;
-    if (done < size) std::memcpy(&word, invocation.constants + done, sizeof word);
-    std::memcpy(record + sizeof header + done, &word, sizeof word);
-  }
-  return std::exchange(block_used_, block_used_ + sizeof header + done);
+void Draws::write_out_records() {
+  if (cached_bytes() == 0) return;
+  std::memcpy(block_memory_ + run_.record_offset - cached_bytes(), records_.data(), cached_bytes());
+  run_.record = records_.data();
+}
+
+void Draws::publish_records() {
+  if (block_.at.buffer == nullptr) return;
+  write_out_records();
+  seam::publish_mapped_writes();
 }
 
 void Draws::bind_pipeline(const Pipeline& pipeline) {
   flush();
   pipeline_ = &pipeline;
+  run_.constants_bytes = pipeline.constants_bytes;
   if (bind_point_ == VK_PIPELINE_BIND_POINT_GRAPHICS) apply_state();
   if (std::exchange(bound_.pipeline, pipeline.handle) != pipeline.handle) {
     context_.vkCmdBindPipeline(commands_, bind_point_, pipeline.handle);
@@ -121,7 +117,7 @@ inline std::uint64_t Draws::bind_groups(const seam::Invocation& invocation) {
   for (std::uint32_t index = 0; index < max_groups; ++index) {
     const auto* group = static_cast<const Group*>(invocation.groups[index]);
     if (group == nullptr) continue;
-    entries |= std::uint64_t{group->table_entry} << (index * table_entry_bits);
+    entries |= seam::table_bits(index, group->table_entry.value_or(0));
     if (group->set == bound_.sets[index]) continue;
     flush();
     bound_.sets[index] = group->set;
@@ -171,64 +167,77 @@ void Draws::issue_indirect(seam::BufferAt commands, std::uint32_t count, std::ui
 }
 
 void Draws::issue_run() {
-  const std::span run(run_.data(), std::exchange(run_length_, 0));
+  const std::span run(commands_of_run_.data(), run_length());
+  const bool indexed = run_.indices.buffer != nullptr;
+  run_.command = commands_of_run_.data();
+  run_.room = 0;
   if (run.size() < shortest_multi_draw) {
-    for (const Command& command : run) issue(command, run_is_indexed_);
+    for (const Command& command : run) issue(command, indexed);
     return;
   }
-  std::memcpy(block_memory_ + block_used_, run.data(), run.size_bytes());
-  issue_indirect({block_.at.buffer, block_.at.offset + block_used_}, static_cast<std::uint32_t>(run.size()),
-                 sizeof(Command), run_is_indexed_);
-  block_used_ += aligned(static_cast<std::uint32_t>(run.size_bytes()));
+  write_out_records();
+  std::memcpy(block_memory_ + run_.record_offset, run.data(), run.size_bytes());
+  issue_indirect({block_.at.buffer, block_.at.offset + run_.record_offset}, static_cast<std::uint32_t>(run.size()),
+                 sizeof(Command), indexed);
+  run_.record_offset += (run.size_bytes() + record_alignment - 1) / record_alignment * record_alignment;
+}
+
+// Gives a draw or dispatch that is issued alone its record.
+inline void Draws::push_record(const seam::Invocation& invocation, std::uint64_t table_entries) {
+  flush();
+  push({block_address_ + run_.record_offset});
+  run_.add_record({.table_entries = table_entries}, invocation.constants);
+}
+
+inline void Draws::draw_in_run(const seam::Draw& draw, std::uint64_t table_entries) {
+  const Pipeline& pipeline = *pipeline_;
+  seam::BufferAt vertices = draw.vertices[0];
+  seam::BufferAt indices = draw.indices;
+  const std::uint32_t vertex_shift =
+      pipeline.stream_count == 1 ? seam::shift_to_first(vertices, pipeline.first_stride) : 0;
+  const std::uint32_t index_shift =
+      indices.buffer != nullptr ? seam::shift_to_first(indices, index_bytes(draw.index_type)) : 0;
+  for (std::uint32_t stream = 0; stream < pipeline.stream_count; ++stream)
+    bind_vertices(stream, stream == 0 ? vertices : draw.vertices[stream]);
+  if (indices.buffer != nullptr) bind_indices(indices, draw.index_type);
+  push({block_address_, 1});
+  if (indices.buffer != run_.indices.buffer || run_length() == commands_of_run_.size()) flush();
+
+  run_.vertices = vertices;
+  run_.indices = indices;
+  run_.index_type = draw.index_type;
+  run_.add({draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift, index_shift,
+           table_entries, draw.constants);
+  // A lone draw is not worth the sums: where every draw needs a bind, no other would join it.
+  if (run_length() == 1 || pipeline.stream_count > 1) return;
+  const std::size_t record_bytes = seam::record_bytes(pipeline.constants_bytes);
+  run_.room = static_cast<std::uint32_t>(
+      std::min({commands_of_run_.size() - run_length(), (cache_size_ - cached_bytes()) / record_bytes,
+                free_bytes() / (record_bytes + sizeof(Command))}));
 }
 
 [[gnu::always_inline]] inline void Draws::draw(const seam::Draw& draw) {
-  const auto& pipeline = *static_cast<const Pipeline*>(draw.pipeline);
-  if (!make_room(sizeof(Header) + aligned(pipeline.constants_bytes))) return;
-  if (&pipeline != pipeline_) bind_pipeline(pipeline);
+  if (!prepare(draw)) return;
   const std::uint64_t table_entries = bind_groups(draw);
+  if (pipeline_->merges && draw.indirect.buffer == nullptr) return draw_in_run(draw, table_entries);
 
-  const bool merges = pipeline.merges && draw.indirect.buffer == nullptr;
-  std::uint32_t vertex_bias = 0;
-  if (merges && pipeline.shiftable_stride != 0) {
-    seam::BufferAt vertices = draw.vertices[0];
-    vertex_bias = shift(vertices, pipeline.shiftable_stride);
-    bind_vertices(0, vertices);
-  } else {
-    for (std::uint32_t stream = 0; stream < pipeline.stream_count; ++stream)
-      bind_vertices(stream, draw.vertices[stream]);
-  }
   const bool indexed = draw.indices.buffer != nullptr;
-  std::uint32_t first = draw.first + vertex_bias;
-  if (indexed) {
-    seam::BufferAt indices = draw.indices;
-    first = draw.first + (!merges ? 0 : draw.index_type == IndexType::uint16 ? shift(indices, 2) : shift(indices, 4));
-    bind_indices(indices, draw.index_type);
+  for (std::uint32_t stream = 0; stream < pipeline_->stream_count; ++stream)
+    bind_vertices(stream, draw.vertices[stream]);
+  if (indexed) bind_indices(draw.indices, draw.index_type);
+  push_record(draw, table_entries);
+  if (draw.indirect.buffer != nullptr) {
+    issue_indirect(draw.indirect, draw.count, indexed ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw), indexed);
+  } else {
+    issue({draw.count, draw.instances, draw.first,
+           indexed ? static_cast<std::uint32_t>(draw.base_vertex) : draw.first_instance, draw.first_instance},
+          indexed);
   }
-  const auto command = [&](std::uint32_t first_instance) {
-    const std::uint32_t base_vertex = static_cast<std::uint32_t>(draw.base_vertex) + vertex_bias;
-    return Command{draw.count, draw.instances, first, indexed ? base_vertex : first_instance, first_instance};
-  };
-
-  if (merges) [[likely]] {
-    push({block_address_, 1});
-    if (indexed != run_is_indexed_ || run_length_ == run_.size()) flush();
-    run_is_indexed_ = indexed;
-    const std::uint32_t record = write_record(draw, {vertex_bias, draw.first_instance, table_entries});
-    run_[run_length_++] = command(record);
-    return;
-  }
-  flush();
-  push({block_address_ + write_record(draw, {0, 0, table_entries})});
-  if (draw.indirect.buffer == nullptr) return issue(command(draw.first_instance), indexed);
-  issue_indirect(draw.indirect, draw.count, indexed ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw), indexed);
 }
 
 void Draws::dispatch(const seam::Dispatch& dispatch) {
-  const auto& pipeline = *static_cast<const Pipeline*>(dispatch.pipeline);
-  if (!make_room(sizeof(Header) + aligned(pipeline.constants_bytes))) return;
-  if (&pipeline != pipeline_) bind_pipeline(pipeline);
-  push({block_address_ + write_record(dispatch, {0, 0, bind_groups(dispatch)})});
+  if (!prepare(dispatch)) return;
+  push_record(dispatch, bind_groups(dispatch));
   if (dispatch.indirect.buffer != nullptr) {
     context_.vkCmdDispatchIndirect(commands_, native(dispatch.indirect).handle, dispatch.indirect.offset);
   } else {

@@ -17,7 +17,7 @@ struct DynamicState {
 
 class Draws {
  public:
-  explicit Draws(const Context& context) : context_(context) {}
+  Draws(const Context& context, seam::Run& run) : context_(context), run_(run) {}
 
   void begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch);
   void begin_pass(VkPipelineBindPoint bind_point);
@@ -36,18 +36,13 @@ class Draws {
   void dispatch(const seam::Dispatch& dispatch);
   // Issues the run.
   void flush() {
-    if (run_length_ > 0) issue_run();
+    if (run_.command != commands_of_run_.data()) issue_run();
   }
+  // Copies the records that are still in the cache to the block.
+  void publish_records();
 
  private:
-  // FencelineHeader in fenceline.glsl.
-  struct Header {
-    std::uint32_t vertex_bias;
-    std::uint32_t first_instance;
-    std::uint64_t table_entries;
-  };
-  // A VkDrawIndexedIndirectCommand, or a VkDrawIndirectCommand and a spare word.
-  using Command = std::array<std::uint32_t, 5>;
+  using Command = seam::Run::Command;
 
   struct Bound {
     VkPipeline pipeline{};
@@ -60,19 +55,27 @@ class Draws {
     std::optional<DynamicState> state;
   };
 
-  bool make_room(std::uint32_t record_bytes);
-  std::uint32_t write_record(const seam::Invocation& invocation, const Header& header);
+  [[nodiscard]] std::size_t run_length() const { return run_.command - commands_of_run_.data(); }
+  [[nodiscard]] std::size_t cached_bytes() const { return run_.record - records_.data(); }
+  [[nodiscard]] std::size_t free_bytes() const;
+
+  bool prepare(const seam::Invocation& invocation);
+  bool next_block();
+  void write_out_records();
   void bind_pipeline(const Pipeline& pipeline);
   void apply_state();
   std::uint64_t bind_groups(const seam::Invocation& invocation);
   void bind_vertices(std::uint32_t stream, seam::BufferAt vertices);
   void bind_indices(seam::BufferAt indices, IndexType type);
   void push(const Push& values);
+  void push_record(const seam::Invocation& invocation, std::uint64_t table_entries);
+  void draw_in_run(const seam::Draw& draw, std::uint64_t table_entries);
   void issue(const Command& command, bool indexed) const;
   void issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride, bool indexed) const;
   void issue_run();
 
   const Context& context_;
+  seam::Run& run_;
   VkCommandBuffer commands_{};
   VkPipelineBindPoint bind_point_{};
   const Pipeline* pipeline_ = nullptr;  // null if the pipeline or the dynamic state has to be looked at
@@ -83,11 +86,12 @@ class Draws {
   seam::Scratch block_;
   std::byte* block_memory_ = nullptr;
   VkDeviceAddress block_address_ = 0;
-  std::uint32_t block_used_ = 0;
 
-  bool run_is_indexed_ = false;
-  std::uint32_t run_length_ = 0;
-  std::array<Command, 512> run_;
+  // The block may be write-combined, and a lock taken between two draws would wait for each record to leave the core.
+  // So records gather here, and go to the block in bursts.
+  alignas(64) std::array<std::byte, 32 << 10> records_;
+  std::size_t cache_size_ = getenv("X_CACHE") ? atoi(getenv("X_CACHE")) : 4096;
+  std::array<Command, 512> commands_of_run_;
 };
 
 }  // namespace fenceline::vulkan

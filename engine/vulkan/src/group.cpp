@@ -39,9 +39,9 @@ Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList*
   std::array<VkWriteDescriptorSet, max_bindings> writes;
   for (std::uint32_t index = 0; index < count; ++index) {
     writes[index] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                     .dstSet = costs_a_bind ? set : descriptors_.table.set,
-                     .dstBinding = costs_a_bind ? index : 0,
-                     .dstArrayElement = costs_a_bind ? 0 : table_entry + index,
+                     .dstSet = table_entry ? descriptors_.table.set : set,
+                     .dstBinding = table_entry ? 0 : index,
+                     .dstArrayElement = table_entry ? *table_entry + index : 0,
                      .descriptorCount = 1,
                      .descriptorType = to_vulkan(types[index]),
                      .pImageInfo = &images[index],
@@ -52,8 +52,7 @@ Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList*
 }
 
 Result<> Group::allocate(const BindingTypes& types, std::uint32_t count, seam::CommandList* transient_in) {
-  costs_a_bind = !descriptors_.table.holds(types);
-  if (!costs_a_bind) {
+  if (descriptors_.table.holds(types)) {
     const auto first = descriptors_.table.allocate(count);
     FENCELINE_TRY(first);
     table_entry = *first;
@@ -78,9 +77,9 @@ Result<> Group::allocate(const BindingTypes& types, std::uint32_t count, seam::C
 }
 
 void Group::clear() {
-  if (table_count_ > 0) descriptors_.table.free(table_entry, table_count_);
+  if (table_entry) descriptors_.table.free(*table_entry, table_count_);
   if (returns_to_ != nullptr) returns_to_->spare_sets.push_back(set);
-  table_entry = table_count_ = 0;
+  table_entry.reset();
   set = VK_NULL_HANDLE;
   returns_to_ = nullptr;
 }

@@ -26,7 +26,6 @@ class Group final : public seam::Group {
   Result<> fill(std::span<const seam::Binding> bindings, seam::CommandList* transient_in) override;
   void clear() override;
 
-  std::uint32_t table_entry = 0;
   VkDescriptorSet set{};
 
  private:

@@ -18,8 +18,8 @@ class Pipeline final : public seam::Pipeline {
   VkDescriptorSet table{};  // null if it has no group there
   std::uint32_t constants_bytes = 0;
   std::uint32_t stream_count = 0;
-  bool merges = false;                 // whether first-instance is free to carry a draw's record
-  std::uint32_t shiftable_stride = 0;  // set if first-vertex can stand in for the offset of its only stream
+  bool merges = false;  // whether first-instance is free to carry a draw's record
+  std::uint32_t first_stride = 0;
 
  private:
   class Stages;

@@ -8,7 +8,6 @@
 namespace fenceline::vulkan {
 
 inline constexpr std::uint32_t table_set = max_groups;
-inline constexpr unsigned table_entry_bits = 21;
 
 class TextureTable {
  public:

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <iterator>
 #include <span>
 #include <type_traits>
@@ -12,7 +11,7 @@ namespace fenceline {
 /// call that they are given to returns. Thread safety: a plain value.
 class Bytes {
  public:
-  constexpr Bytes() = default;
+  Bytes() {}
   Bytes(const void* data, std::size_t size) : data_(static_cast<const std::byte*>(data)), size_(size) {}
 
   template <class T>
@@ -28,7 +27,7 @@ class Bytes {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   /// The size of one element. The engine places vertices so that draws from different buffers can be merged.
-  [[nodiscard]] std::uint32_t stride() const { return stride_; }
+  [[nodiscard]] std::size_t stride() const { return stride_; }
 
  private:
   template <class T>
@@ -41,7 +40,7 @@ class Bytes {
 
   const std::byte* data_ = nullptr;
   std::size_t size_ = 0;
-  std::uint32_t stride_ = 1;
+  std::size_t stride_ = 1;
 };
 
 }  // namespace fenceline

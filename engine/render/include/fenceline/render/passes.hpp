@@ -58,9 +58,19 @@ struct RenderPassDesc {
   DepthTarget depth{};
 };
 
+/// The groups of a draw or dispatch, for sets 0 to 2: `{camera, material}`. Pass `{}` for a set that it does not use.
+struct Groups {
+  Groups(GroupHandle first = {}, GroupHandle second = {}, GroupHandle third = {}) : sets{first, second, third} {}
+
+  GroupHandle& operator[](std::size_t set) { return sets[set]; }
+  GroupHandle operator[](std::size_t set) const { return sets[set]; }
+
+  std::array<GroupHandle, max_groups> sets;
+};
+
 /// The vertex buffers of a draw, one for each stream: `mesh`, or `{mesh, instances}`.
 struct VertexBuffers {
-  VertexBuffers() = default;
+  VertexBuffers() {}
   template <std::convertible_to<BufferSlice> First>
   VertexBuffers(const First& first) : streams{BufferSlice(first)} {}
   VertexBuffers(BufferSlice first, BufferSlice second, BufferSlice third = {}, BufferSlice fourth = {})
@@ -71,6 +81,9 @@ struct VertexBuffers {
 
 /// The width of an index.
 enum class IndexType : std::uint8_t { uint16, uint32 };
+
+/// The bytes of one index.
+constexpr std::uint32_t index_bytes(IndexType type) { return type == IndexType::uint16 ? 2 : 4; }
 
 /// One draw in an indirect buffer.
 struct IndirectDraw {
@@ -89,10 +102,13 @@ struct IndirectIndexedDraw {
   std::uint32_t first_instance = 0;
 };
 
+// The types of the larger members have constructors on purpose: given aggregates, GCC first clears the whole of a Draw
+// with a string instruction, which takes as long as the draw.
+
 /// All that a draw needs. Nothing carries over from the draw before it.
 struct Draw {
   PipelineHandle pipeline{};
-  std::array<GroupHandle, max_groups> groups{};
+  Groups groups{};
   VertexBuffers vertices{};
   BufferSlice indices{};  ///< left out, the draw is not indexed
   IndexType index_type = IndexType::uint32;
@@ -159,7 +175,7 @@ struct Workgroups {
 /// All that a dispatch needs.
 struct Dispatch {
   PipelineHandle pipeline{};
-  std::array<GroupHandle, max_groups> groups{};
+  Groups groups{};
   Bytes constants{};
   Workgroups workgroups{};
   BufferSlice indirect{};  ///< if given, holds the Workgroups

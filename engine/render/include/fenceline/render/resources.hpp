@@ -38,7 +38,7 @@ struct BufferDesc {
 
 /// A buffer from an offset on. A Buffer or a BufferHandle converts to it.
 struct BufferSlice {
-  BufferSlice() = default;
+  BufferSlice() {}
   template <std::convertible_to<BufferHandle> Source>
   BufferSlice(const Source& source, std::uint64_t from = 0) : buffer(source), offset(from) {}
 

@@ -17,7 +17,7 @@ inline constexpr std::size_t queue_count = 2;
 enum class Memory : std::uint8_t {
   device,    ///< mapped exactly where DeviceInfo::direct_writes is set
   dynamic,   ///< mapped; the CPU writes it once and shaders read it
-  staging,   ///< mapped; the CPU writes it once and a copy reads it
+  staging,   ///< mapped and cached; the CPU writes it once and a copy reads it
   readback,  ///< mapped; a copy writes it and the CPU reads it
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <fenceline/render/passes.hpp>
@@ -25,6 +26,13 @@ struct Buffer : Object {
   std::byte* mapped = nullptr;  ///< coherent; null if the CPU cannot reach it
   std::uint64_t allocated_bytes = 0;
 };
+
+/// Call after writing to mapped memory. Such writes can stay in one core's write-combining buffers until that core
+/// makes an atomic exchange, and another thread may do the submit.
+inline void publish_mapped_writes() {
+  volatile std::atomic_flag fence;
+  fence.test_and_set();
+}
 
 /// A texture. Between passes it is in the resting state that its usage gives it.
 struct Texture : Object {
@@ -57,8 +65,8 @@ struct Binding {
 
 /// A group. The object is used again and again, so that a frame allocates nothing.
 struct Group : Object {
-  /// Whether a change to this group interrupts a run of draws; DrawList sorts by those that do. Set by fill.
-  bool costs_a_bind = true;
+  /// Set by fill if the group needs no bind, because shaders find it from this entry of a table. See Run.
+  std::optional<std::uint32_t> table_entry;
 
   /// Fills an empty group. A transient one may take its storage from its list, and is cleared before that is reset.
   virtual Result<> fill(std::span<const Binding> bindings, CommandList* transient_in) = 0;

@@ -1,0 +1,89 @@
+// Draws that a backend will issue as one native call. It shows its open run to the layer above, which adds a draw
+// that fits without a call to the backend: that is most draws, and most of what makes them cheap.
+#pragma once
+
+#include <cstring>
+#include <fenceline/seam/objects.hpp>
+
+namespace fenceline::seam {
+
+/// What comes before a draw's constants in its record: FencelineHeader in fenceline.glsl.
+struct RecordHeader {
+  std::uint32_t vertex_bias = 0;
+  std::uint32_t first_instance = 0;
+  std::uint64_t table_entries = 0;
+};
+
+/// A group's part of RecordHeader::table_entries.
+constexpr std::uint64_t table_bits(std::uint32_t set, std::uint32_t entry) {
+  return std::uint64_t{entry} << (21 * set);
+}
+
+/// The size of a record, which keeps the next one aligned.
+constexpr std::uint32_t record_bytes(std::uint32_t constants_bytes) {
+  return (sizeof(RecordHeader) + constants_bytes + 15) & ~15U;
+}
+
+/// Moves as much of an offset as whole elements can cover into the count that it returns. That is how a mesh in a
+/// shared buffer is reached by first-vertex or first-index, without a bind.
+inline std::uint32_t shift_to_first(BufferAt& at, std::uint32_t element_bytes) {
+  if (at.offset > 1U << 30) return 0;  // the count must fit in 31 bits
+  const auto offset = static_cast<std::uint32_t>(at.offset);
+  at.offset = offset % element_bytes;
+  return offset / element_bytes;
+}
+
+/// The counts of a direct draw, with `first` and `base_vertex` as the user gave them.
+struct DrawCounts {
+  std::uint32_t count = 0;
+  std::uint32_t instances = 1;
+  std::uint32_t first = 0;
+  std::int32_t base_vertex = 0;
+  std::uint32_t first_instance = 0;
+};
+
+/// The run that the last CommandList::draw joined. Another draw fits if it is direct, has the same pipeline and the
+/// same groups apart from those with a table entry, and has these buffers once their offsets are shifted.
+struct Run {
+  /// An IndirectIndexedDraw, or an IndirectDraw and a spare word.
+  using Command = std::array<std::uint32_t, 5>;
+
+  std::uint32_t room = 0;  ///< how many more draws fit; always 0 for a pipeline with several streams
+  std::uint32_t constants_bytes = 0;
+  BufferAt vertices{};
+  BufferAt indices{};  ///< null if the run is not indexed
+  IndexType index_type{};
+
+  std::uint32_t record_offset = 0;  ///< where the shader will find the next record
+  std::byte* record = nullptr;
+  Command* command = nullptr;
+
+  /// Writes the next record.
+  void add_record(const RecordHeader& header, const std::byte* constants) {
+    // Locals, since a write of bytes could change any member as far as the compiler knows.
+    const std::uint32_t size = constants_bytes;
+    std::byte* const start = record;
+    record = start + record_bytes(size);
+    record_offset += record_bytes(size);
+    std::memcpy(start, &header, sizeof header);
+    std::byte* const to = start + sizeof header;
+    if (size >= 32) {
+      for (std::uint32_t at = 0; at < size - 32; at += 32) std::memcpy(to + at, constants + at, 32);
+      std::memcpy(to + size - 32, constants + size - 32, 32);
+    } else {
+      for (std::uint32_t at = 0; at < size; at += 4) std::memcpy(to + at, constants + at, 4);
+    }
+  }
+
+  /// Adds a draw, given what shift_to_first returned for its buffers.
+  void add(const DrawCounts& counts, std::uint32_t vertex_shift, std::uint32_t index_shift, std::uint64_t table_entries,
+           const std::byte* constants) {
+    const bool indexed = indices.buffer != nullptr;
+    *command++ = {counts.count, counts.instances, counts.first + (indexed ? index_shift : vertex_shift),
+                  indexed ? static_cast<std::uint32_t>(counts.base_vertex) + vertex_shift : record_offset,
+                  record_offset};
+    add_record({vertex_shift, counts.first_instance, table_entries}, constants);
+  }
+};
+
+}  // namespace fenceline::seam
