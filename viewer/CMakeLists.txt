@@ -28,7 +28,7 @@ set_source_files_properties(app/command_line.cpp app/figures.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0> COMPILE_DEFINITIONS FENCELINE_VERSION="${PROJECT_VERSION}")
 fenceline_add_shaders(viewer_app SOURCES
   shaders/backdrop.frag shaders/backdrop.vert shaders/cutout_shadow.frag shaders/lit.frag shaders/lit_cutout.frag
-  shaders/mesh.vert shaders/unlit.frag)
+  shaders/mesh.vert shaders/plain.frag shaders/plain.vert shaders/shadow.vert shaders/unlit.frag)
 
 # The GLFW window and viewer::run. An executable adds main, and the functions of shell/backend.hpp.
 add_library(viewer_shell STATIC shell/run.cpp shell/window.cpp)

@@ -9,7 +9,9 @@ using namespace fenceline;
 
 namespace {
 
-std::uint32_t checked_samples(const Device& device, Format format, std::uint32_t wanted) {
+std::uint32_t checked_samples(const Device& device, Format format, const Options& options) {
+  // In software, multisampling a dense model takes four times as long.
+  const std::uint32_t wanted = options.samples.value_or(device.info().adapter.software && !options.model.empty() ? 1 : 4);
   std::string offered = "1";
   for (std::uint32_t samples = 2; samples <= 16; samples *= 2) {
     if (!device.supports(format, Usage::target, samples) || !device.supports(depth_format, Usage::target, samples))
@@ -29,7 +31,7 @@ Application::Application(Device& device, Surface& surface, const Options& option
       options_(options),
       diagnostics_(diagnostics),
       controls_(options.controls),
-      pipelines_(device, surface.format(), checked_samples(device, surface.format(), options.samples), options.shading),
+      pipelines_(device, surface.format(), checked_samples(device, surface.format(), options), options.shading),
       loader_(device, pipelines_),
       renderer_(device, pipelines_, options.background),
       hud_(device, surface.format(), options.hud),

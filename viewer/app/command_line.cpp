@@ -107,7 +107,7 @@ void describe_frames(CLI::App& app, Options& options) {
 void describe_picture(CLI::App& app, Options& options) {
   add_choice(app, "--shading", "unlit is base colour alone (blinn-phong)", {"blinn-phong", "unlit"},
              [&](std::size_t index) { options.shading = static_cast<Shading>(index); });
-  add_choice(app, "--msaa", "Samples in a pixel (4)", {"1", "2", "4", "8", "16"},
+  add_choice(app, "--msaa", "Samples in a pixel (4; for a model on a software device, 1)", {"1", "2", "4", "8", "16"},
              [&](std::size_t index) { options.samples = 1U << index; });
   add(app, "--background", "RRGGBB", "A plain colour in place of the sky", "six hexadecimal digits",
       [&](std::string_view text) {

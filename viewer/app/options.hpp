@@ -35,7 +35,7 @@ struct Options {
   Controls controls;
 
   Shading shading = Shading::blinn_phong;
-  std::uint32_t samples = 4;
+  std::optional<std::uint32_t> samples;
   std::optional<std::uint32_t> background;  ///< 0xRRGGBB
   bool hud = true;
   std::optional<std::array<glm::vec3, 2>> camera;  ///< the eye and the target

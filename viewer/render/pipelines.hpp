@@ -28,7 +28,7 @@ class Pipelines {
   const Shading shading;
 
  private:
-  enum class Program : std::uint8_t { lit, lit_cutout, unlit, shadow, cutout_shadow, backdrop };
+  enum class Program : std::uint8_t { plain, lit, lit_cutout, unlit, shadow, cutout_shadow, backdrop };
   struct Key {
     Program program{};
     fenceline::Topology topology{};

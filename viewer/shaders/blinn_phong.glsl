@@ -13,6 +13,7 @@ vec3 surface_normal(vec3 dx, vec3 dy, vec3 to_eye) {
   return dot(face, face) > 0 ? normalize(dot(face, to_eye) < 0 ? -face : face) : to_eye;
 }
 
+#ifndef NO_MAPS
 vec3 mapped_normal(vec3 normal, vec3 dx, vec3 dy) {
   vec3 bump = texture(normal_texture, base_and_normal_uv.zw).xyz * 2 - 1;
   bump.xy *= material_surface.z;
@@ -34,27 +35,31 @@ vec3 mapped_normal(vec3 normal, vec3 dx, vec3 dy) {
   tangent = normalize(tangent);
   return normalize(mat3(tangent, cross(normal, tangent) * sign(handedness), normal) * bump);
 }
+#endif
 
-vec4 shade(vec4 base) {
+vec3 shade(vec3 base) {
   // In units of the scene's size, so that products of derivatives stay in range.
   vec3 offset = (view.eye.xyz - world_position) / view.ground.w;
   vec3 dx = -dFdx(offset) * 1000;
   vec3 dy = -dFdy(offset) * 1000;
   vec3 to_eye = normalize(offset);
   vec3 surface = surface_normal(dx, dy, to_eye);
-  vec3 normal = has_map(normal_map) ? mapped_normal(surface, dx, dy) : surface;
 
+  vec3 normal = surface;
   vec2 metal_rough = material_surface.xy;
-  if (has_map(metal_rough_map)) metal_rough *= texture(metal_rough_texture, emissive_and_metal_uv.zw).bg;
   vec3 emissive = material_emissive.rgb;
-  if (has_map(emissive_map)) emissive *= texture(emissive_texture, emissive_and_metal_uv.xy).rgb;
   float occlusion = 1;
+#ifndef NO_MAPS
+  if (has_map(normal_map)) normal = mapped_normal(surface, dx, dy);
+  if (has_map(metal_rough_map)) metal_rough *= texture(metal_rough_texture, emissive_and_metal_uv.zw).bg;
+  if (has_map(emissive_map)) emissive *= texture(emissive_texture, emissive_and_metal_uv.xy).rgb;
   if (has_map(occlusion_map)) occlusion = mix(1, texture(occlusion_texture, occlusion_uv).r, material_surface.w);
+#endif
 
   float roughness = clamp(metal_rough.y, 0.15, 1);
   float exponent = 2 / pow(roughness, 4) - 1;
-  vec3 diffuse = base.rgb * (1 - metal_rough.x);
-  vec3 specular = mix(vec3(0.04), base.rgb, metal_rough.x);
+  vec3 diffuse = base * (1 - metal_rough.x);
+  vec3 specular = mix(vec3(0.04), base, metal_rough.x);
 
   vec3 halfway = normalize(view.sun.xyz + to_eye);
   float highlight = (exponent + 8) / 8 * pow(max(dot(normal, halfway), 1e-6), exponent);
@@ -64,5 +69,5 @@ vec4 shade(vec4 base) {
   vec3 ambient = diffuse * surroundings(normal, 1) +
                  mix(specular, vec3(1), grazing) * surroundings(reflect(-to_eye, normal), roughness);
 
-  return vec4(tone_map(direct * sunlight(world_position, surface) + ambient * occlusion + emissive), opacity(base));
+  return tone_map(direct * sunlight(world_position, surface) + ambient * occlusion + emissive);
 }

@@ -1,4 +1,7 @@
 #version 460
 #include "blinn_phong.glsl"
 
-void main() { out_color = shade(base_color()); }
+void main() {
+  vec4 base = base_color();
+  out_color = vec4(shade(base.rgb), opacity(base));
+}

@@ -4,6 +4,6 @@
 
 void main() {
   vec4 base = base_color();
-  out_color = shade(base);
+  out_color = vec4(shade(base.rgb), 1);
   if (is_cut_out(base)) discard;
 }

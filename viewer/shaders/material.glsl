@@ -22,13 +22,15 @@ FENCELINE_CONSTANTS(
 layout(location = 0) BETWEEN_STAGES vec4 color;
 layout(location = 1) BETWEEN_STAGES vec3 world_position;
 layout(location = 2) BETWEEN_STAGES vec3 world_normal;
-layout(location = 3) BETWEEN_STAGES vec4 world_tangent;
-layout(location = 4) BETWEEN_STAGES vec4 base_and_normal_uv;
-layout(location = 5) BETWEEN_STAGES vec4 emissive_and_metal_uv;
-layout(location = 6) BETWEEN_STAGES vec2 occlusion_uv;
-layout(location = 7) flat BETWEEN_STAGES uint material_flags;
-layout(location = 8) flat BETWEEN_STAGES vec4 material_emissive;
-layout(location = 9) flat BETWEEN_STAGES vec4 material_surface;
+layout(location = 3) flat BETWEEN_STAGES vec4 material_emissive;
+layout(location = 4) flat BETWEEN_STAGES vec4 material_surface;
+
+#ifndef NO_MAPS
+layout(location = 5) flat BETWEEN_STAGES uint material_flags;
+layout(location = 6) BETWEEN_STAGES vec4 world_tangent;
+layout(location = 7) BETWEEN_STAGES vec4 base_and_normal_uv;
+layout(location = 8) BETWEEN_STAGES vec4 emissive_and_metal_uv;
+layout(location = 9) BETWEEN_STAGES vec2 occlusion_uv;
 
 bool has_map(int map) { return (material_flags & 1u << map) != 0; }
 
@@ -42,4 +44,5 @@ layout(set = 1, binding = 4) uniform sampler2D occlusion_texture;
 vec4 base_color() { return has_map(base_color_map) ? color * texture(base_color_texture, base_and_normal_uv.xy) : color; }
 bool is_cut_out(vec4 base) { return base.a < material_emissive.w; }
 float opacity(vec4 base) { return (material_flags & blend_flag) != 0 ? base.a : 1; }
+#endif
 #endif

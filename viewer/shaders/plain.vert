@@ -1,0 +1,3 @@
+#version 460
+#define NO_MAPS
+#include "mesh.glsl"
