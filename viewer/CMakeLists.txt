@@ -1,4 +1,4 @@
-foreach(package IN ITEMS CLI11 draco glfw3 glm libjpeg-turbo meshoptimizer nlohmann_json simdjson simdutf WebP)
+foreach(package IN ITEMS CLI11 draco glfw3 glm libdeflate libjpeg-turbo meshoptimizer nlohmann_json simdjson simdutf WebP)
   find_package(${package} CONFIG REQUIRED GLOBAL)
 endforeach()
 find_package(Threads REQUIRED)
@@ -22,7 +22,7 @@ add_library(viewer_app STATIC
   app/screenshot.cpp render/churn.cpp render/gpu_scene.cpp render/pipelines.cpp render/scene_renderer.cpp)
 target_link_libraries(viewer_app
   PUBLIC viewer_scene fenceline::imgui
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json "${FENCELINE_PNG_LIBRARY}")
+  PRIVATE CLI11::CLI11 libdeflate::libdeflate_shared nlohmann_json::nlohmann_json)
 # These run once, and optimising their templates would take longer than any other file.
 set_source_files_properties(app/command_line.cpp app/figures.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0> COMPILE_DEFINITIONS FENCELINE_VERSION="${PROJECT_VERSION}")

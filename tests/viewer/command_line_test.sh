@@ -5,7 +5,8 @@ source "$(dirname "$0")/common.sh"
 small=(--headless --size 64x48 --shading unlit --validate)
 make_model nodes 1 square.glb
 
-expect 2 'not expected: --shiny; see --help' engine_viewer square.glb --shiny
+expect 2 '^engine_viewer: there is no option --shiny; see --help' engine_viewer square.glb --shiny
+expect 2 '"b.glb" is a second model' engine_viewer a.glb b.glb
 for size in 0x10 10 10x-1 99999x10 1e3x10; do
   expect 2 "--size must be WIDTHxHEIGHT with each from 1 to 16384, not \"$size\"" engine_viewer --size "$size"
 done
@@ -32,8 +33,8 @@ for submits in 0 1 2 9; do
   expect 1 'lost' env SUBMITS_BEFORE_LOSS=$submits lost_device_viewer "${small[@]}" square.glb --frames 20 --churn 1
 done
 
-# Two triangles, with every default, reserve at most 64 MiB.
-expect 0 '' engine_viewer square.glb --headless --size 400x300 --frames 5 --validate --stats stats.json --screenshot a.png
+# Two triangles, with shadow, multisampling and HUD, reserve at most 64 MiB.
+expect 0 '' engine_viewer square.glb --headless --size 400x300 --msaa 4 --frames 5 --validate --stats stats.json --screenshot a.png
 [ "$(png_size a.png) $(figure frames stats.json) $(figure triangles stats.json)" = "400x300 5 2" ] || fail "$(<stats.json)"
 [ "$(figure reserved_bytes stats.json)" -le $((64 << 20)) ] || fail "$(<stats.json)"
 

@@ -73,7 +73,11 @@ std::size_t Model::accessor(fenceline::Bytes bytes, int component_type, const st
 }
 
 std::size_t Model::texture(const std::string& image_file) {
-  return parts_->add("textures", {{"source", parts_->add("images", {{"bufferView", view(image_file)}})}});
+  const char* type = image_file.starts_with("RIFF")   ? "image/webp"
+                     : image_file.starts_with('\xff') ? "image/jpeg"
+                                                      : "image/png";
+  const std::size_t image = parts_->add("images", {{"bufferView", view(image_file)}, {"mimeType", type}});
+  return parts_->add("textures", {{"source", image}});
 }
 
 Model& Model::attribute(const std::string& name, const std::string& type, const Floats& values) {

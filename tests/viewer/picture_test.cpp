@@ -109,7 +109,8 @@ class BlinnPhong : public Session {
   [[nodiscard]] glm::ivec3 expected(int x, int y, dvec3 n, double sunlight = 1) const {
     const dvec3 v = glm::normalize(dvec3(0, 0, 2) - dvec3((x + 0.5) / 16 - 2, 2 - (y + 0.5) / 16, 0));
     const auto surroundings = [](dvec3 direction, double blur) {
-      return glm::mix(dvec3(0.10, 0.085, 0.075), dvec3(0.34, 0.42, 0.56),
+      return glm::mix(dvec3(0.10, 0.085, 0.075),
+                      dvec3(0.34, 0.42, 0.56) * (1 + (1 - blur) * (1.6 - 2.4 * std::abs(direction.y))),
                       std::clamp(0.5 + 0.5 * direction.y / (0.04 + 0.96 * blur), 0.0, 1.0));
     };
     const dvec3 diffuse = base * (1 - metallic);
@@ -120,7 +121,7 @@ class BlinnPhong : public Session {
     const dvec3 light =
         dvec3(1.60, 1.42, 1.18) * sunlight * std::max(glm::dot(n, sun), 0.0) * (diffuse + specular * highlight) +
         diffuse * surroundings(n, 1) +
-        glm::mix(specular, dvec3(1), grazing) * surroundings(glm::reflect(-v, n), roughness) + emissive;
+        glm::mix(specular, dvec3(1), grazing) * surroundings(glm::reflect(-v, n), roughness * roughness) + emissive;
     return encode(1.0 - glm::exp(-light));
   }
   void expect_square(const Model& model, dvec3 normal) {
@@ -130,7 +131,7 @@ class BlinnPhong : public Session {
     }
   }
 
-  const dvec3 sun = dvec3(-3, 6, 2) / 7.0;
+  const dvec3 sun = dvec3(-2, 6, 3) / 7.0;
   dvec3 base{0.6, 0.3, 0.1};
   double metallic = 0.25;
   double roughness = 0.5;
@@ -177,7 +178,7 @@ TEST_F(BlinnPhong, ShadowsFallAwayFromTheSun) {
   // A small square, 1.4 towards the sun from (0.25, -0.5, 0), which pixel (36, 40) sees.
   Model scene = model().set("/nodes/0/children", "[1]");
   const Picture picture =
-      render(scene.set("/nodes/1", R"({"mesh": 0, "scale": [0.2, 0.2, 1], "translation": [-0.35, 0.7, 0.4]})"));
+      render(scene.set("/nodes/1", R"({"mesh": 0, "scale": [0.2, 0.2, 1], "translation": [-0.15, 0.7, 0.6]})"));
   ASSERT_GT(expected(36, 40, {0, 0, 1}).r, expected(36, 40, {0, 0, 1}, 0).r + 20);
   EXPECT_THAT(picture.at(36, 40), IsColor(expected(36, 40, {0, 0, 1}, 0)));
   EXPECT_THAT(picture.at(26, 40), IsColor(expected(26, 40, {0, 0, 1})));

@@ -11,7 +11,8 @@ namespace {
 
 std::uint32_t checked_samples(const Device& device, Format format, const Options& options) {
   // In software, multisampling a dense model takes four times as long.
-  const std::uint32_t wanted = options.samples.value_or(device.info().adapter.software && !options.model.empty() ? 1 : 4);
+  const std::uint32_t wanted =
+      options.samples.value_or(device.info().adapter.software && !options.model.empty() ? 1 : 4);
   std::string offered = "1";
   for (std::uint32_t samples = 2; samples <= 16; samples *= 2) {
     if (!device.supports(format, Usage::target, samples) || !device.supports(depth_format, Usage::target, samples))
@@ -32,12 +33,10 @@ Application::Application(Device& device, Surface& surface, const Options& option
       diagnostics_(diagnostics),
       controls_(options.controls),
       pipelines_(device, surface.format(), checked_samples(device, surface.format(), options), options.shading),
-      loader_(device, pipelines_),
+      loader_(device, pipelines_, options.model),
       renderer_(device, pipelines_, options.background),
       hud_(device, surface.format(), options.hud),
-      camera_(options.fov) {
-  loader_.open(options.model);
-}
+      camera_(options.fov) {}
 
 void Application::resize(Extent pixels, float scale) {
   surface_.resize(pixels);

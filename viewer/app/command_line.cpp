@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
-#include <iostream>
 
+#include "app/diagnostics.hpp"
 #include "support/failure.hpp"
 #include "support/text.hpp"
 
@@ -130,6 +130,7 @@ std::variant<Options, int> parse_command_line(int argc, char** argv) {
   Options options;
   CLI::App app("Shows a glTF model, or the built-in scene.", "engine_viewer");
   app.option_defaults()->take_last();
+  app.allow_extras();  // to name the first one below, in the words of the other mistakes
   app.set_version_flag("--version", FENCELINE_VERSION);
   add_path(app, "MODEL", "FILE", "A .gltf or .glb file", options.model);
   describe_device(app, options);
@@ -140,10 +141,16 @@ std::variant<Options, int> parse_command_line(int argc, char** argv) {
   add_path(app, "--memory-dump", "FILE.json", "Write budgets, and an account of all memory", options.memory_dump);
   try {
     app.parse(argc, app.ensure_utf8(argv));
+    for (const std::string& extra : app.remaining()) {
+      if (extra == "--") continue;
+      throw CLI::ValidationError(extra.starts_with('-')
+                                     ? "there is no option " + extra
+                                     : '"' + extra + "\" is a second model, and only one can be shown");
+    }
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& mistake) {
-    std::cerr << "engine_viewer: " << printable(mistake.what()) << "; see --help\n";
+    report(printable(mistake.what()) + "; see --help");
     return 2;
   }
   return options;

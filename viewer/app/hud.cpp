@@ -23,7 +23,7 @@ void set_style(ImGuiStyle& style) {
   style.FramePadding = {5, 2};
   style.ItemSpacing = {6, 3};
   style.CellPadding = {4, 0};
-  style.Colors[ImGuiCol_WindowBg] = ImColor(14, 17, 24, 245);
+  style.Colors[ImGuiCol_WindowBg] = ImColor(14, 17, 24);
   style.Colors[ImGuiCol_FrameBg] = ImColor(32, 39, 54);
   style.Colors[ImGuiCol_Header] = ImColor(38, 62, 88);
   style.Colors[ImGuiCol_TableRowBgAlt] = ImColor(24, 29, 40);
@@ -137,7 +137,7 @@ void Hud::panel(const LoadedScene& shown, Controls& controls) {
     wrapped(join(shown.path.empty() ? "built-in" : display_name(shown.path.filename()), ", ", shown.scene->triangles(),
                  " triangles"));
   }
-  ImGui::TextDisabled("%s: %s", std::string(device_.info().backend).c_str(), device_.info().adapter.name.c_str());
+  ImGui::TextDisabled("%s", device_.info().adapter.name.c_str());
   edit(controls);
   if (ImGui::CollapsingHeader("Memory", ImGuiTreeNodeFlags_DefaultOpen)) memory_.draw(device_);
   if (ImGui::CollapsingHeader("Time", ImGuiTreeNodeFlags_DefaultOpen)) timings();

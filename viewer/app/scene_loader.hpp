@@ -21,7 +21,10 @@ struct LoadedScene {
 /// Loads one scene at a time on another thread, and loads it again when one of its files is saved.
 class SceneLoader {
  public:
-  SceneLoader(fenceline::Device& device, Pipelines& pipelines) : device_(device), pipelines_(pipelines) {}
+  SceneLoader(fenceline::Device& device, Pipelines& pipelines, const std::filesystem::path& first)
+      : device_(device), pipelines_(pipelines) {
+    open(first);
+  }
   SceneLoader(const SceneLoader&) = delete;
   ~SceneLoader();
 

@@ -1,6 +1,8 @@
 #include "app/screenshot.hpp"
 
-#include <png.h>
+#include <libdeflate.h>
+
+#include <memory>
 
 #include "support/failure.hpp"
 #include "support/files.hpp"
@@ -9,28 +11,53 @@ namespace viewer {
 
 using namespace fenceline;
 
+namespace {
+
+// libpng can only use zlib, which would take longer over this than loading a small model does.
+
+std::string big_endian(std::uint32_t value) {
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+          static_cast<char>(value)};
+}
+
+std::string png_chunk(std::string_view type, std::string_view data) {
+  const std::string body = std::string(type).append(data);
+  return big_endian(data.size()) + body + big_endian(libdeflate_crc32(0, body.data(), body.size()));
+}
+
+std::string png_file(Extent size, const Blob& rows) {
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  const Blob packed(libdeflate_zlib_compress_bound(compressor.get(), rows.size()));
+  const std::size_t length =
+      libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.data(), packed.size());
+  const std::string rgb_of_8_bits{8, 2, 0, 0, 0};
+  return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", big_endian(size.width) + big_endian(size.height) + rgb_of_8_bits) +
+         png_chunk("IDAT", packed.slice(0, length).text()) + png_chunk("IEND", {});
+}
+
+}  // namespace
+
 Screenshot::Screenshot(Commands& commands, TextureHandle target, Extent size, Format format)
     : size_(size), blue_first_(format == Format::bgra8_srgb) {
   commands.copy([&](CopyPass& pass) { pixels_ = pass.read(target); });
 }
 
 void Screenshot::write(const std::filesystem::path& path) const {
-  const std::span<const std::byte> four_channels = check(pixels_.wait());
-  const Blob three_channels(four_channels.size() / 4 * 3);
-  for (std::size_t pixel = 0; pixel < four_channels.size() / 4; ++pixel) {
-    std::memcpy(three_channels.data() + pixel * 3, four_channels.data() + pixel * 4, 3);
+  const auto* pixel = reinterpret_cast<const std::uint8_t*>(check(pixels_.wait()).data());
+  const Blob rows((std::size_t{3} * size_.width + 1) * size_.height);
+  std::uint8_t* out = rows.data();
+  const int red = blue_first_ ? 2 : 0;
+  for (std::uint32_t y = 0; y < size_.height; ++y) {
+    *out++ = 0;  // the row has no filter
+    for (std::uint32_t x = 0; x < size_.width; ++x, pixel += 4) {
+      *out++ = pixel[red];
+      *out++ = pixel[1];
+      *out++ = pixel[2 - red];
+    }
   }
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = size_.width,
-                  .height = size_.height,
-                  .format = blue_first_ ? PNG_FORMAT_BGR : PNG_FORMAT_RGB,
-                  .flags = PNG_IMAGE_FLAG_FAST};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  const Blob file(size);
-  if (png_image_write_to_memory(&image, file.data(), &size, 0, three_channels.data(), 0, nullptr) == 0) {
-    fail("cannot encode the screenshot: ", image.message);
-  }
-  write_file(path, file.slice(0, size).text());
+  write_file(path, png_file(size_, rows));
 }
 
 std::filesystem::path unused_screenshot_path() {

@@ -63,7 +63,7 @@ void GpuScene::add_batches(Pipelines& pipelines, const Scene& scene, const Primi
   const Material& material = scene.materials[primitive.material];
   const bool casts = pipelines.shading == Shading::blinn_phong && primitive.topology == Topology::triangles;
   Batch batch{.pipeline = pipelines.color(material, primitive.topology, run[0].mirrored),
-              .shadow_pipeline = casts ? pipelines.shadow(material) : PipelineHandle(),
+              .shadow_pipeline = casts ? pipelines.shadow(material, run[0].mirrored) : PipelineHandle(),
               .material = primitive.material,
               .vertices = primitive.vertices,
               .indices = primitive.indices,

@@ -22,14 +22,18 @@ using namespace fenceline;
 PipelineHandle Pipelines::color(const Material& material, Topology topology, bool mirrored) {
   const bool solid = topology == Topology::triangles;
   const bool lit = shading == Shading::blinn_phong && !material.unlit && solid;
-  const bool plain = material.alpha_mode == AlphaMode::opaque && std::ranges::none_of(material.maps, [](const auto& map) { return map.has_value(); });
-  const Program lit_program = plain ? Program::plain : material.alpha_mode == AlphaMode::mask ? Program::lit_cutout : Program::lit;
+  const bool plain = material.alpha_mode == AlphaMode::opaque &&
+                     std::ranges::none_of(material.maps, [](const auto& map) { return map.has_value(); });
+  const Program lit_program = plain                                    ? Program::plain
+                              : material.alpha_mode == AlphaMode::mask ? Program::lit_cutout
+                                                                       : Program::lit;
   return get({lit ? lit_program : Program::unlit, topology, solid && !material.double_sided ? Cull::back : Cull::none,
               mirrored, material.alpha_mode == AlphaMode::blend});
 }
 
-PipelineHandle Pipelines::shadow(const Material& material) {
-  return get({material.alpha_mode == AlphaMode::opaque ? Program::shadow : Program::cutout_shadow});
+PipelineHandle Pipelines::shadow(const Material& material, bool mirrored) {
+  return get({material.alpha_mode == AlphaMode::opaque ? Program::shadow : Program::cutout_shadow, Topology::triangles,
+              material.double_sided ? Cull::none : Cull::back, mirrored});
 }
 
 PipelineHandle Pipelines::backdrop() { return get({Program::backdrop}); }

@@ -20,7 +20,7 @@ class Pipelines {
       : format(format), samples(samples), shading(shading), device_(device) {}
 
   fenceline::PipelineHandle color(const Material& material, fenceline::Topology topology, bool mirrored);
-  fenceline::PipelineHandle shadow(const Material& material);
+  fenceline::PipelineHandle shadow(const Material& material, bool mirrored);
   fenceline::PipelineHandle backdrop();
 
   const fenceline::Format format;

@@ -22,7 +22,7 @@ struct SceneRenderer::ViewUniform {
 namespace {
 
 constexpr std::uint32_t shadow_side = 2048;
-constexpr glm::vec3 sun(-3 / 7.0F, 6 / 7.0F, 2 / 7.0F);
+constexpr glm::vec3 sun(-2 / 7.0F, 6 / 7.0F, 3 / 7.0F);
 
 glm::mat4 sun_clip_from_world(const Bounds& bounds) {
   const float radius = bounds.radius();

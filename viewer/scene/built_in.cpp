@@ -94,13 +94,13 @@ Patch sphere(std::uint32_t columns) {
 Patch knot() {
   const auto path = [](float share) {
     const float t = share * turn;
-    return vec3(std::sin(t) + 2 * std::sin(2 * t), std::cos(t) - 2 * std::cos(2 * t), -1.25F * std::sin(3 * t)) * 0.37F;
+    return vec3(std::sin(t) + 2 * std::sin(2 * t), std::cos(t) - 2 * std::cos(2 * t), -1.0F * std::sin(3 * t)) * 0.39F;
   };
   return {200, 20, [path](vec2 uv) {
             const vec3 forward = glm::normalize(path(uv.x + 0.002F) - path(uv.x - 0.002F));
             const vec3 side = glm::normalize(glm::cross(forward, vec3(0, 0, 1)));
             const vec3 out = side * std::cos(uv.y * turn) + glm::cross(forward, side) * std::sin(uv.y * turn);
-            return path(uv.x) + 0.235F * out;
+            return path(uv.x) + 0.2F * out;
           }};
 }
 
@@ -154,13 +154,14 @@ Material plastic(vec3 color, float roughness) {
   return {.base_color = {color, 1}, .metallic = 0, .roughness = roughness};
 }
 Material metal(vec3 color, float roughness) {
-  return {.base_color = {color, 1}, .metallic = 0.8F, .roughness = roughness};
+  return {.base_color = {color, 1}, .metallic = 0.88F, .roughness = roughness};
 }
-Material glow(vec3 light) { return {.base_color = {0.1, 0.1, 0.1, 1}, .emissive = light, .metallic = 0}; }
+Material glow(vec3 light) { return {.base_color = {0.02, 0.02, 0.02, 1}, .emissive = light, .metallic = 0}; }
 
-constexpr vec3 cyan(0.10F, 1.5F, 2.6F);
-constexpr vec3 amber(4.5F, 1.1F, 0.12F);
-constexpr vec3 gold(1.0F, 0.62F, 0.17F);
+constexpr vec3 cyan(0.02F, 1.2F, 2.6F);
+constexpr vec3 violet(0.9F, 0.12F, 2.6F);
+constexpr vec3 amber(4.5F, 0.75F, 0.02F);
+constexpr vec3 gold(1.6F, 0.76F, 0.13F);
 
 /// x, z and radius.
 constexpr vec3 balls[] = {
@@ -170,7 +171,7 @@ void add_dais(Builder& builder) {
   Material tiles = plastic(vec3(1), 0.42F);
   tiles.maps[base_color_map] = builder.map(paint("tile colour", 256, true, [](vec2 uv) {
     const bool odd = (uv.x < 0.5F) != (uv.y < 0.5F);
-    return glm::mix(vec3(0.2F), odd ? vec3(0.80F, 0.79F, 0.77F) : vec3(0.73F, 0.73F, 0.73F),
+    return glm::mix(vec3(0.1F), odd ? vec3(0.50F, 0.52F, 0.57F) : vec3(0.41F, 0.43F, 0.49F),
                     glm::smoothstep(0.004F, 0.016F, from_joint(uv * 2.0F)));
   }));
   tiles.maps[normal_map] = builder.map(normals_of("tile normals", 128, tile_height));
@@ -185,7 +186,7 @@ void add_dais(Builder& builder) {
                           return vec3(open);
                         }),
                   1);
-  tiles.emissive = cyan * 0.3F;
+  tiles.emissive = cyan * 0.22F;
   tiles.maps[emissive_map] = builder.map(
       paint("dais glow", 128, true,
             [](vec2 uv) { return vec3(std::exp(-2.6F * std::abs(glm::length(uv - 0.5F) * 2 * dais_radius - 1.2F))); }),
@@ -203,10 +204,10 @@ void add_dais(Builder& builder) {
   builder.add(builder.shape("plinth light", ring(1.19F, 0.02F, 0.03F)), glow(cyan * 1.5F));
 }
 
-/// Its lamps run from cyan to amber, as work that is done to work still in flight.
+/// Its lamps run from cyan through violet to amber.
 void add_fence(Builder& builder) {
   const auto top_at = [](float share) {
-    return around(0.84F - 0.62F * share, 3.55F, 0.3F + 1.75F * std::pow(std::sin(share * turn * 0.44F + 0.1F), 2.0F));
+    return around(0.84F - 0.62F * share, 3.55F, 0.3F + 1.15F * std::pow(std::sin(share * turn * 0.44F + 0.1F), 2.0F));
   };
   const Primitive lamp = builder.shape("lamp", sphere(12));
   std::vector<Instance> posts;
@@ -214,20 +215,21 @@ void add_fence(Builder& builder) {
     const float share = static_cast<float>(post) / (post_count - 1);
     const vec3 top = top_at(share);
     posts.push_back({place({top.x, 0, top.z}, {1, top.y, 1})});
-    const vec3 light = glm::mix(cyan, amber, glm::smoothstep(0.25F, 0.85F, share) * share);
+    const vec3 light = glm::mix(glm::mix(cyan, violet, glm::smoothstep(0.1F, 0.6F, share)), amber,
+                                glm::smoothstep(0.55F, 1.0F, share));
     builder.add(lamp, glow(light), {{place(top + vec3(0, 0.05F, 0), vec3(0.088F))}});
   }
   builder.add(builder.shape("post", band(12, {0.042, 1}, {0.062, 0})), plastic({0.82F, 0.82F, 0.84F}, 0.45F), posts);
 }
 
 void add_ornaments(Builder& builder) {
-  const glm::mat4 upright = glm::rotate(place({0, 1.56F, 0}, vec3(1)), 0.2F, {0, 1, 0});
-  builder.add(builder.shape("knot", knot()), metal(gold, 0.4F), {{upright}});
+  const glm::mat4 upright = glm::rotate(place({0, 1.66F, 0}, vec3(1.05F)), 0.42F, {0, 1, 0});
+  builder.add(builder.shape("knot", knot()), metal(gold, 0.3F), {{upright}});
 
-  Material hammered = metal({0.95F, 0.42F, 0.26F}, 0.42F);
+  Material hammered = metal({1.5F, 0.46F, 0.2F}, 0.34F);
   hammered.maps[normal_map] = builder.map(normals_of("dimple normals", 64, dimple_height));
   const Material materials[] = {plastic({0.0F, 0.22F, 0.42F}, 0.24F), hammered, plastic({0.72F, 0.025F, 0.03F}, 0.26F),
-                                metal({0.85F, 0.88F, 0.92F}, 0.28F), plastic({0.85F, 0.82F, 0.75F}, 0.5F)};
+                                metal({1.3F, 1.3F, 1.3F}, 0.22F), plastic({0.85F, 0.82F, 0.75F}, 0.5F)};
   const Primitive ball = builder.shape("ball", sphere(48));
   for (std::size_t index = 0; index < std::size(balls); ++index) {
     const vec3 at = balls[index];

@@ -8,7 +8,7 @@ namespace viewer {
 Scene built_in_scene();
 
 /// Where it is best seen from.
-inline constexpr glm::vec3 built_in_eye(3.9F, 4.0F, 9.6F);
-inline constexpr glm::vec3 built_in_target(0, 0.55F, 0);
+inline constexpr glm::vec3 built_in_eye(3.6F, 3.7F, 9.3F);
+inline constexpr glm::vec3 built_in_target(-0.3F, 0.6F, 0.1F);
 
 }  // namespace viewer

@@ -9,8 +9,8 @@ layout(location = 0) out vec4 out_color;
 #include "light.glsl"
 
 const vec3 zenith = vec3(0.006, 0.009, 0.018);
-const vec3 horizon = vec3(0.030, 0.040, 0.066);
-const vec3 stage = vec3(0.135, 0.140, 0.165);
+const vec3 horizon = vec3(0.020, 0.028, 0.052);
+const vec3 stage = vec3(0.095, 0.105, 0.135);
 
 void main() {
   vec3 direction = normalize(ray);

@@ -67,7 +67,7 @@ vec3 shade(vec3 base) {
 
   float grazing = pow(clamp(1 - dot(normal, to_eye), 1e-6, 1), 5) * (1 - roughness);
   vec3 ambient = diffuse * surroundings(normal, 1) +
-                 mix(specular, vec3(1), grazing) * surroundings(reflect(-to_eye, normal), roughness);
+                 mix(specular, vec3(1), grazing) * surroundings(reflect(-to_eye, normal), roughness * roughness);
 
   return tone_map(direct * sunlight(world_position, surface) + ambient * occlusion + emissive);
 }

@@ -17,9 +17,10 @@ float sunlight(vec3 position, vec3 normal) {
   return lit / 4;
 }
 
-// The light from around a direction. The horizon is sharp at a blur of 0, and spans all directions at 1.
+// The light from around a direction. At a blur of 0 the horizon is sharp and bright; at 1 it is one even gradient.
 vec3 surroundings(vec3 direction, float blur) {
-  return mix(floor_color, sky_color, clamp(0.5 + 0.5 * direction.y / (0.04 + 0.96 * blur), 0, 1));
+  vec3 sky = sky_color * (1 + (1 - blur) * (1.6 - 2.4 * abs(direction.y)));
+  return mix(floor_color, sky, clamp(0.5 + 0.5 * direction.y / (0.04 + 0.96 * blur), 0, 1));
 }
 
 vec3 tone_map(vec3 light) { return 1 - exp(-light); }
