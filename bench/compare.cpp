@@ -61,7 +61,9 @@ std::optional<Measurement> run_subject(const Settings& settings, const Workload&
     if (frame >= settings.warm_up) samples.add(whole, waited);
   }
   if (subject->picture() != scene.expected_picture()) fail(name + " drew a wrong picture in " + workload.name);
-  return samples.summary(workload.name, name, std::max(workload.count, 1U));
+  Measurement measured = samples.summary(workload.name, name, std::max(workload.count, 1U));
+  measured.note = subject->note();
+  return measured;
 }
 
 void compare(const Settings& settings, Report& report) {

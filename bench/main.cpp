@@ -82,14 +82,13 @@ int main(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
-  if (const auto device = fenceline::vulkan::create_device({.adapter = settings.device})) {
-    const fenceline::AdapterInfo& adapter = device->info().adapter;
-    settings.device = adapter.name;
-    std::printf("%s%s\n", adapter.name.c_str(),
-                adapter.software ? ", a software driver: these figures say nothing about GPUs" : "");
-  } else {
-    fail(device.error().message);
-  }
+  // Kept open, and with it the driver: NVIDIA's cannot be loaded and unloaded more than a few dozen times.
+  const auto device = fenceline::vulkan::create_device({.adapter = settings.device});
+  if (!device) fail(device.error().message);
+  const fenceline::AdapterInfo& adapter = device->info().adapter;
+  settings.device = adapter.name;
+  std::printf("%s%s\n", adapter.name.c_str(),
+              adapter.software ? ", a software driver: these figures say nothing about GPUs" : "");
   Report all;
   for (const std::string& name : chosen) {
     Report rows;

@@ -50,7 +50,6 @@ class Samples {
     return {std::move(workload),           std::move(subject),           quantile(work_, 0.5) / items,
             quantile(work_, 0.99) / items, quantile(wait_, 0.5) / items, quantile(whole_, 0.5) / items};
   }
-  [[nodiscard]] double longest_work() const { return quantile(work_, 1); }
 
  private:
   static double quantile(std::vector<double> values, double share) {

@@ -10,7 +10,7 @@ using Suite = void(const Settings& settings, Report& report);
 
 // The workloads, on the engine, on plain Vulkan and on the peers.
 Suite compare;
-// The same workloads on the engine alone, as their counts grow, and recording on several threads.
+// The same workloads as their counts grow, and recording on several threads.
 Suite scaling;
 // The other calls of the API, on small and large inputs.
 Suite calls;

@@ -22,15 +22,18 @@ Measurement frames_beside(const Settings& settings, Stage& stage, std::string na
     done = true;
   });
   Samples samples;
+  Nanoseconds longest{};
+  FrameReport longest_frame;
   for (std::uint32_t after = 0; after < settings.frames; after += done ? 1 : 0) {
     const Nanoseconds whole = frame();
     samples.add(whole);
+    if (whole > longest) std::tie(longest, longest_frame) = std::pair(whole, stage.device.last_frame());
     if (after + 1 == settings.frames && stage.device.memory().retired > 16 << 20) after = 0;
   }
   worker.join();
   Measurement measured = samples.summary(std::move(name), "fenceline");
-  measured.note = "longest frame " + microseconds(samples.longest_work()) + "; the other thread took " +
-                  microseconds(busy_time.count());
+  measured.note = "longest frame " + microseconds(longest.count()) + " (" + describe(longest_frame) +
+                  "); the other thread took " + microseconds(busy_time.count());
   return measured;
 }
 

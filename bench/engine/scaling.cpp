@@ -76,8 +76,9 @@ Measurement record_on(const Settings& settings, std::uint32_t thread_count) {
 void scaling(const Settings& settings, Report& report) {
   const auto grow = [&](const std::string& name, Kind kind, std::initializer_list<std::uint32_t> counts) {
     for (const std::uint32_t count : counts) {
-      report.push_back(
-          *run_subject(settings, {std::to_string(count) + " " + name, kind, count}, "fenceline", make_fenceline));
+      const Workload workload{std::to_string(count) + " " + name, kind, count};
+      report.push_back(*run_subject(settings, workload, "raw", make_raw));
+      report.push_back(*run_subject(settings, workload, "fenceline", make_fenceline));
     }
   };
   grow("draws", Kind::draws, {1'000, 10'000, 100'000});

@@ -5,6 +5,16 @@
 
 namespace fenceline::bench {
 
+std::string describe(const FrameReport& frame) {
+  std::string text;
+  for (std::size_t zone = 0; zone < zone_names.size(); ++zone) {
+    const auto microseconds = std::chrono::round<std::chrono::microseconds>(frame.zones[zone]).count();
+    if (microseconds > 0)
+      text += (text.empty() ? "" : ", ") + (zone_names[zone] + (" " + std::to_string(microseconds))) + " us";
+  }
+  return text;
+}
+
 Stage::Stage(Scene& drawn, const DeviceDesc& desc)
     : scene(drawn),
       device(vulkan::create_device(desc).value()),

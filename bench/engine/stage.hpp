@@ -7,6 +7,9 @@
 
 namespace fenceline::bench {
 
+// "flush_deletions 3 us, record 250 us...", for the zones that took a microsecond or more.
+std::string describe(const FrameReport& frame);
+
 // A device with default settings, and the lasting resources of a Scene.
 struct Stage {
   Stage(Scene& drawn, const DeviceDesc& desc);

@@ -30,6 +30,7 @@ class Fenceline final : public Subject {
     return stage_.last_wait();
   }
 
+  std::string note() override { return describe(stage_.device.last_frame()); }
   std::vector<Pixel> picture() override { return stage_.picture(); }
 
  private:

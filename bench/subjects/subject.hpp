@@ -14,6 +14,8 @@ class Subject {
   virtual ~Subject() = default;
   // Waits, reclaims, creates, uploads, records and submits. Returns how long it waited.
   virtual Nanoseconds frame() = 0;
+  // Where the time of the last frame went, if the subject can tell.
+  virtual std::string note() { return {}; }
   // The target, after the last frame.
   virtual std::vector<Pixel> picture() = 0;
 };

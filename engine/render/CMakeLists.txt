@@ -9,6 +9,7 @@ fenceline_library(render
   src/deferred_draws.cpp
   src/device.cpp
   src/diagnostics.cpp
+  src/direct_writes.cpp
   src/draws.cpp
   src/formats.cpp
   src/frames.cpp

@@ -2,26 +2,11 @@
 
 namespace fenceline::detail {
 
-std::optional<Storage> BufferPool::allocate(std::uint64_t size, std::uint32_t alignment) {
-  const auto from = [&](Block& block) -> std::optional<Storage> {
-    const auto range = block.ranges.allocate(static_cast<std::uint32_t>(size), alignment);
-    if (!range) return std::nullopt;
-    block.idle_rounds = 0;
-    slack_ -= range->bytes;
-    return Storage{{block.buffer.get(), range->offset}, size, range->bytes, &block, range->node, category};
-  };
-  if (current_ < blocks_.size()) {
-    if (auto storage = from(*blocks_[current_])) return storage;
-  }
+Storage BufferPool::allocate_in_any(std::uint64_t size, std::uint32_t alignment) {
   for (current_ = 0; current_ < blocks_.size(); ++current_) {
-    if (auto storage = from(*blocks_[current_])) return storage;
+    if (Storage storage = allocate_in(*blocks_[current_], size, alignment)) return storage;
   }
-  return std::nullopt;
-}
-
-void BufferPool::free(const Storage& storage) {
-  storage.block->ranges.free(storage.node);
-  storage.block->pool.slack_ += storage.bytes;
+  return {};
 }
 
 void BufferPool::add_block(std::unique_ptr<seam::Buffer> buffer, std::uint64_t size) {

@@ -3,7 +3,6 @@
 #include <fenceline/seam/backend.hpp>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <vector>
 
 #include "range_allocator.hpp"
@@ -30,6 +29,7 @@ struct Storage {
   std::uint32_t node = 0;
   Category category{};
 
+  explicit operator bool() const { return bytes > 0; }
   [[nodiscard]] seam::BufferAt plus(std::uint64_t offset) const { return {at.buffer, at.offset + offset}; }
   [[nodiscard]] std::byte* mapped() const { return at.buffer->mapped ? at.buffer->mapped + at.offset : nullptr; }
 };
@@ -39,8 +39,17 @@ class BufferPool {
  public:
   BufferPool(seam::Memory pool_memory, Category pool_category) : memory(pool_memory), category(pool_category) {}
 
-  std::optional<Storage> allocate(std::uint64_t size, std::uint32_t alignment);
-  static void free(const Storage& storage);
+  // Gives storage of no bytes if no block has room.
+  Storage allocate(std::uint64_t size, std::uint32_t alignment) {
+    if (current_ < blocks_.size()) {
+      if (Storage storage = allocate_in(*blocks_[current_], size, alignment)) return storage;
+    }
+    return allocate_in_any(size, alignment);
+  }
+  static void free(const Storage& storage) {
+    storage.block->ranges.free(storage.node);
+    storage.block->pool.slack_ += storage.bytes;
+  }
 
   void add_block(std::unique_ptr<seam::Buffer> buffer, std::uint64_t size);
   // Counts one more round, and gives up the blocks that have been empty for more than `patience` of them.
@@ -55,6 +64,14 @@ class BufferPool {
   std::mutex growing;  // so that threads which run out together add one block, not one each
 
  private:
+  Storage allocate_in(Block& block, std::uint64_t size, std::uint32_t alignment) {
+    const RangeAllocator::Range range = block.ranges.allocate(static_cast<std::uint32_t>(size), alignment);
+    slack_ -= range.bytes;
+    if (range.bytes > 0) block.idle_rounds = 0;
+    return {{block.buffer.get(), range.offset}, size, range.bytes, &block, range.node, category};
+  }
+  Storage allocate_in_any(std::uint64_t size, std::uint32_t alignment);
+
   std::vector<std::unique_ptr<Block>> blocks_;
   std::size_t current_ = 0;
   std::uint64_t block_bytes_ = 0;

@@ -44,7 +44,7 @@ Result<Buffer> create(Core& core, const BufferDesc& desc, seam::Queue queue, Tic
   if (desc.data.empty()) return own(core, lock, *handle);
 
   if (core.info.direct_writes) {
-    write_directly(core, lock, slot, desc.data);
+    write_directly(core, lock, slot.first_storage, desc.data);
   } else if (const auto staged = upload(core, lock, {queue, true}, *handle, desc.data, call)) {
     ticket = {queue, core.queues[queue].next_value};
     if (queue == seam::transfer_queue) slot.after_transfer = ticket.value;
@@ -89,15 +89,15 @@ Result<BufferHandle> add_buffer(Core& core, Lock& lock, BufferPool& pool, const 
   }
   reclaim_if_overdue(core, lock);
   const std::uint32_t alignment = alignment_for(desc);
-  const auto storage = allocate_storage(core, lock, pool, {desc.name, size, alignment, core.desc.pooling});
-  FENCELINE_TRY(storage);
+  Storage storage;
+  FENCELINE_TRY(allocate_storage(core, lock, pool, request_for(core, desc.name, size, alignment), storage));
   auto handle = add_resource<BufferKind>(core, lock, desc.name, call.where);
   if (!handle) {
-    free_storage(core, lock, *storage);
+    free_storage(core, lock, storage);
     return handle;
   }
   BufferSlot& slot = core.buffers.at(*handle);
-  slot.first_storage = *storage;
+  slot.first_storage = storage;
   slot.storage.store(&slot.first_storage, std::memory_order_release);
   slot.after_transfer = slot.last_resize = 0;
   slot.usage = desc.usage;
@@ -107,15 +107,15 @@ Result<BufferHandle> add_buffer(Core& core, Lock& lock, BufferPool& pool, const 
   return handle;
 }
 
-void write_directly(Core& core, Lock& lock, const BufferSlot& slot, Bytes data) {
-  if (data.size() <= DirectWrites::largest) return core.direct_writes.add(slot.first_storage.mapped(), data);
+void write_directly(Core& core, Lock& lock, const Storage& storage, Bytes data) {
+  if (data.size() <= DirectWrites::largest) return core.direct_writes.add(storage.mapped(), data);
   const Unlocked unlocked(lock);
-  write_mapped(slot.first_storage.mapped(), data);
+  write_mapped(storage.mapped(), data);
 }
 
 }  // namespace detail
 
-Result<Buffer> Device::create_buffer(const BufferDesc& desc, Where where) {
+[[gnu::flatten]] Result<Buffer> Device::create_buffer(const BufferDesc& desc, Where where) {
   Ticket unused;
   return detail::create(*core_, desc, seam::graphics_queue, unused, {"create_buffer", where});
 }
@@ -151,11 +151,11 @@ Result<> Device::resize(BufferHandle buffer, std::uint64_t size, Where where) {
   const std::string name = slot.history.of(buffer).name;  // the slot may change hands while the lock is let go
   FENCELINE_TRY(detail::check_size(core, call, name, size));
 
-  const auto storage =
-      allocate_storage(core, lock, detail::pool_for(core, slot.usage), {name, size, slot.alignment, core.desc.pooling});
-  FENCELINE_TRY(storage);
-  Result<> moved = detail::move_buffer(core, lock, buffer, *storage, call);
-  if (!moved) free_storage(core, lock, *storage);
+  detail::Storage storage;
+  FENCELINE_TRY(allocate_storage(core, lock, detail::pool_for(core, slot.usage),
+                                 request_for(core, name, size, slot.alignment), storage));
+  Result<> moved = detail::move_buffer(core, lock, buffer, storage, call);
+  if (!moved) free_storage(core, lock, storage);
   return moved;
 }
 

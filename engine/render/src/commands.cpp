@@ -87,7 +87,7 @@ BufferHandle Commands::transient_buffer(Usage usage, Bytes data, Where where) {
   if (!recording_->accept(handle)) return {};
   detail::BufferSlot& slot = core_->buffers.at(*handle);
   slot.transient = true;
-  write_directly(*core_, lock, slot, data);
+  write_directly(*core_, lock, slot.first_storage, data);
   return recording_->transient_buffers.emplace_back(*handle);
 }
 

@@ -43,9 +43,10 @@ class Copier {
   }
 
   Result<BufferEnd> staged(Bytes data) {
-    const auto storage = recording_.allocate_scratch(data.size());
+    Lock lock(core_.mutex);
+    const auto storage = recording_.allocate_scratch(lock, data.size());
     if (!storage) return *recording_.error;
-    write_mapped(storage->mapped(), data);
+    write_directly(core_, lock, *storage, data);
     return BufferEnd{storage->at, {}};
   }
 

@@ -144,6 +144,11 @@ struct Core : std::enable_shared_from_this<Core> {
   bool shut_down = false;
   std::shared_ptr<Core> kept_for_owners;  // set while owners outlive the Device
 
+  // Finishes the writes to GPU memory that have been put off: before a submit, and before anything is freed.
+  void publish_writes(Lock&) {
+    direct_writes.flush();
+    backend->publish_groups();
+  }
   [[nodiscard]] std::array<BufferPool*, 6> pools() {
     return {&mesh_pool, &uniform_pool, &dynamic_pool, &readback_pool, &queues[0].staging, &queues[1].staging};
   }

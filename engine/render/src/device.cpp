@@ -28,7 +28,7 @@ DeviceInfo info_of(const seam::Backend& backend, const DeviceDesc& desc) {
 
 // The engine cannot see where a native handle is used, so the next submit waits for its background upload.
 void order_after_upload(Core& core, Lock& lock, std::uint64_t after_transfer) {
-  core.direct_writes.flush();
+  core.publish_writes(lock);
   if (after_transfer == 0) return;
   UploadSet& uploads = pending_uploads(core, lock, seam::graphics_queue);
   uploads.after_transfer = std::max(uploads.after_transfer, after_transfer);

@@ -17,22 +17,9 @@ class DirectWrites {
  public:
   static constexpr std::size_t largest = 2048;
 
-  void add(std::byte* target, Bytes data) {
-    if (count_ == writes_.size() || used_ + data.size() > bytes_.size()) flush();
-    std::memcpy(&bytes_[used_], data.data(), data.size());
-    used_ += data.size();
-    writes_[count_++] = {target, data.size()};
-  }
-
+  void add(std::byte* target, Bytes data);
   void flush() {
-    if (count_ == 0) return;
-    const std::byte* next = bytes_.data();
-    for (const Write& write : std::span(writes_.data(), count_)) {
-      std::memcpy(write.target, next, write.size);
-      next += write.size;
-    }
-    count_ = used_ = 0;
-    seam::publish_mapped_writes();
+    if (count_ > 0) write_all();
   }
 
  private:
@@ -40,6 +27,8 @@ class DirectWrites {
     std::byte* target;
     std::size_t size;
   };
+
+  void write_all();
 
   std::size_t count_ = 0;
   std::size_t used_ = 0;

@@ -77,6 +77,10 @@ inline std::uint64_t bytes_read(const Draw& draw, const StreamLayout& stream) {
 
 void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot& pipeline) {
   RunState& state = recording.run;
+  const unsigned uses = recording.core.mutex.uses();
+  const unsigned locks = uses - std::exchange(state.lock_uses, uses);
+  recording.list->run.undisturbed =
+      locks * 32 < recording.counts.draws - std::exchange(state.draws, recording.counts.draws);
   state.pipeline = draw.pipeline;
   state.slot = &pipeline;
   for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
@@ -104,9 +108,11 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
                                                 std::uint64_t size, std::uint32_t element_bytes, seam::BufferAt bound,
                                                 std::uint32_t& shift) {
   const BufferSlot* slot = recording.core.buffers.find(slice.buffer);
-  if (slot == nullptr || !has(slot->usage, usage) || slot->after_transfer > recording.after_transfer) return false;
+  if (slot == nullptr || !has(slot->usage, usage) || slot->after_transfer > recording.after_transfer) [[unlikely]]
+    return false;
   const Storage& storage = *slot->storage.load(std::memory_order_acquire);
-  if (!fits(slice.offset, size, storage.size)) return false;
+  if (!fits(slice.offset, size, storage.size)) [[unlikely]]
+    return false;
   seam::BufferAt at = storage.plus(slice.offset);
   shift = seam::shift_to_first(at, element_bytes);
   return at == bound;  // which also shows that the offset is aligned
@@ -116,11 +122,12 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
 // draw_with_every_check.
 [[gnu::always_inline]] inline bool join_run(Recording& recording, const Draw& draw) {
   const RunState& state = recording.run;
-  if (draw.pipeline != state.pipeline || !draw.pipeline) return false;
-  const PipelineSlot& pipeline = *state.slot;
   seam::Run& run = recording.list->run;
-  if (run.room == 0 || pipeline.destroyed.load(std::memory_order_relaxed) || draw.indirect.buffer || draw.count == 0 ||
-      draw.instances == 0 || draw.constants.size() < run.constants_bytes) {
+  if (run.room == 0 || draw.pipeline != state.pipeline) [[unlikely]]
+    return false;
+  const PipelineSlot& pipeline = *state.slot;
+  if (pipeline.destroyed.load(std::memory_order_relaxed) || draw.indirect.buffer || draw.count == 0 ||
+      draw.instances == 0 || draw.constants.size() < run.constants_bytes) [[unlikely]] {
     return false;
   }
 
@@ -129,14 +136,15 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
     const RunState::Set& last = state.sets[set];
     if (last.native == nullptr) continue;
     if (draw.groups[set] == last.handle) {
-      if (last.current->load(std::memory_order_relaxed) != last.native) return false;
+      if (last.current->load(std::memory_order_relaxed) != last.native) [[unlikely]]
+        return false;
       table_entries |= last.table_bits;
       continue;
     }
     const GroupSlot* group = recording.core.groups.find(draw.groups[set]);
     const std::uint32_t entry = group != nullptr ? group->table_entry.load(std::memory_order_acquire) : no_table_entry;
     if (entry == no_table_entry || group->after_transfer > recording.after_transfer ||
-        std::memcmp(&group->layout, &pipeline.layout.groups[set], sizeof group->layout) != 0) {
+        std::memcmp(&group->layout, &pipeline.layout.groups[set], sizeof group->layout) != 0) [[unlikely]] {
       return false;
     }
     table_entries |= seam::table_bits(set, entry);
@@ -148,18 +156,18 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
   std::uint64_t last_vertex = end - 1;
   if (draw.indices.buffer) {
     const std::uint32_t width = index_bytes(draw.index_type);
-    if (draw.index_type != run.index_type ||
-        !shift_in_run(recording, draw.indices, Usage::index, end * width, width, run.indices, index_shift)) {
+    if (draw.index_type != run.index_type || !shift_in_run(recording, draw.indices, Usage::index, end * width, width,
+                                                           run.indices, index_shift)) [[unlikely]] {
       return false;
     }
     last_vertex = 0;
-  } else if (run.indices.buffer != nullptr) {
+  } else if (run.indices.buffer != nullptr) [[unlikely]] {
     return false;
   }
   const StreamLayout& stream = pipeline.streams[0];
   if (pipeline.stream_count > 0 &&
       !shift_in_run(recording, draw.vertices.streams[0], Usage::vertex, last_vertex * stream.stride + stream.used_bytes,
-                    stream.stride, run.vertices, vertex_shift)) {
+                    stream.stride, run.vertices, vertex_shift)) [[unlikely]] {
     return false;
   }
 
@@ -170,16 +178,17 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
   return true;
 }
 
+[[gnu::always_inline]] inline void add_draw(Recording& recording, const Draw& draw, Where where, bool in_list) {
+  if (!join_run(recording, draw)) [[unlikely]]
+    draw_with_every_check(recording, draw, where, in_list);
+}
+
 }  // namespace
 }  // namespace detail
 
-void RenderPass::draw(const Draw& draw, Where where) {
-  if (!detail::join_run(recording_, draw)) detail::draw_with_every_check(recording_, draw, where, false);
-}
+void RenderPass::draw(const Draw& draw, Where where) { detail::add_draw(recording_, draw, where, false); }
 
-void DrawList::add(const Draw& draw, Where where) {
-  if (!detail::join_run(recording_, draw)) detail::draw_with_every_check(recording_, draw, where, true);
-}
+void DrawList::add(const Draw& draw, Where where) { detail::add_draw(recording_, draw, where, true); }
 
 void DrawList::finish() { recording_.issue_deferred_draws(); }
 

@@ -1,7 +1,6 @@
 #include "memory.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "pressure.hpp"
 
@@ -10,7 +9,6 @@ namespace detail {
 namespace {
 
 constexpr std::uint64_t mebibyte = 1 << 20;
-constexpr std::uint64_t largest_pooled_buffer = mebibyte;
 constexpr std::uint32_t idle_patience = 120;  // rounds, of which each frame is one
 
 // A size, or a share of the user's limit if that is less.
@@ -47,7 +45,7 @@ Result<std::unique_ptr<seam::Buffer>> create_buffer(Core& core, const seam::Buff
 }
 
 // Each new block doubles the pool, up to a point: few blocks, and little slack. Runs without the lock.
-Result<std::optional<Storage>> grow(Core& core, BufferPool& pool, const StorageRequest& request) {
+Result<Storage> grow(Core& core, BufferPool& pool, const StorageRequest& request) {
   const std::lock_guard one_at_a_time(pool.growing);
   Lock lock(core.mutex);
   if (auto storage = pool.allocate(request.size, request.alignment)) return storage;
@@ -55,7 +53,7 @@ Result<std::optional<Storage>> grow(Core& core, BufferPool& pool, const StorageR
   const auto round_up = [](std::uint64_t size) { return (size + 255) / 256 * 256; };
   const std::uint64_t least = round_up(request.size + request.alignment);
   const std::uint64_t room = pool.most_bytes - pool.block_bytes();
-  if (least > room) return std::optional<Storage>();
+  if (least > room) return Storage();
   const std::uint64_t doubled = within_limit(core, std::clamp(pool.block_bytes(), mebibyte, 64 * mebibyte), 16);
   std::uint64_t size = std::min(std::max(round_up(doubled), least), room / 256 * 256);
   lock.unlock();
@@ -69,16 +67,6 @@ Result<std::optional<Storage>> grow(Core& core, BufferPool& pool, const StorageR
   lock.lock();
   pool.add_block(std::move(*buffer), size);
   return pool.allocate(request.size, request.alignment);
-}
-
-std::unique_ptr<seam::Object> release(Core& core, const Storage& storage) {
-  if (core.desc.poison && storage.mapped() != nullptr) std::memset(storage.mapped(), 0xDD, storage.size);
-  if (storage.block != nullptr) {
-    BufferPool::free(storage);
-    return nullptr;
-  }
-  core.allocated_bytes -= storage.bytes;
-  return std::unique_ptr<seam::Object>(storage.at.buffer);
 }
 
 void remove_idle(Core& core, Lock& lock, std::uint32_t patience, std::size_t most_textures) {
@@ -106,24 +94,12 @@ void set_memory_limits(Core& core) {
   for (Queue& queue : core.queues) queue.staging.most_bytes = staging / (core.info.transfer_queue ? 2 : 1);
 }
 
-Result<std::optional<Storage>> allocate_range(Core& core, Lock& lock, BufferPool& pool, const StorageRequest& request) {
-  auto storage = pool.allocate(request.size, request.alignment);
-  if (!storage) [[unlikely]] {
-    const Unlocked unlocked(lock);
-    auto grown = with_relief(core, "buffer", request.name, request.size, [&] { return grow(core, pool, request); });
-    FENCELINE_TRY(grown);
-    storage = *grown;
-  }
-  if (storage) count_as_live(core, lock, *storage);
-  return storage;
+Result<Storage> allocate_in_new_block(Core& core, Lock& lock, BufferPool& pool, const StorageRequest& request) {
+  const Unlocked unlocked(lock);
+  return with_relief(core, "buffer", request.name, request.size, [&] { return grow(core, pool, request); });
 }
 
-Result<Storage> allocate_storage(Core& core, Lock& lock, BufferPool& pool, const StorageRequest& request) {
-  if (request.pooled && request.size <= largest_pooled_buffer) {
-    const auto storage = allocate_range(core, lock, pool, request);
-    FENCELINE_TRY(storage);
-    return **storage;
-  }
+Result<Storage> allocate_alone(Core& core, Lock& lock, const BufferPool& pool, const StorageRequest& request) {
   auto buffer = [&] {
     const Unlocked unlocked(lock);
     return with_relief(core, "buffer", request.name, request.size,
@@ -131,9 +107,7 @@ Result<Storage> allocate_storage(Core& core, Lock& lock, BufferPool& pool, const
   }();
   FENCELINE_TRY(buffer);
   const std::uint64_t bytes = (*buffer)->allocated_bytes;
-  const Storage storage{.at = {buffer->release()}, .size = request.size, .bytes = bytes, .category = pool.category};
-  count_as_live(core, lock, storage);
-  return storage;
+  return Storage{.at = {buffer->release()}, .size = request.size, .bytes = bytes, .category = pool.category};
 }
 
 Result<std::unique_ptr<seam::Texture>> allocate_texture(Core& core, Lock& lock, std::string_view name,
@@ -143,11 +117,6 @@ Result<std::unique_ptr<seam::Texture>> allocate_texture(Core& core, Lock& lock, 
   return with_relief(core, "texture", name, estimate, [&] {
     return create_within_limit(core, estimate, [&] { return core.backend->create_texture(request); });
   });
-}
-
-std::unique_ptr<seam::Object> free_retired(Core& core, Lock&, const Storage& storage) {
-  core.retired_bytes -= storage.bytes;
-  return release(core, storage);
 }
 
 std::unique_ptr<seam::Object> free_retired(Core& core, Lock&, TextureSlot& slot) {
@@ -161,7 +130,7 @@ std::unique_ptr<seam::Object> free_retired(Core& core, Lock&, TextureSlot& slot)
 
 void free_storage(Core& core, Lock& lock, const Storage& storage) {
   count_as_gone(core, lock, storage);
-  if (auto native = release(core, storage)) {
+  if (auto native = release(core, lock, storage)) {
     const Unlocked unlocked(lock);
     native.reset();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 
 #include "diagnostics.hpp"
 
@@ -17,18 +18,19 @@ struct StorageRequest {
   std::string_view name{};
   std::uint64_t size = 0;
   std::uint32_t alignment = RangeAllocator::granule;
-  bool pooled = true;  // if it is small enough
+  std::uint64_t largest_pooled = 1 << 20;
 };
+
+// The request for a buffer of the user's.
+inline StorageRequest request_for(const Core& core, std::string_view name, std::uint64_t size,
+                                  std::uint32_t alignment) {
+  StorageRequest request{name, size, alignment};
+  if (!core.desc.pooling) request.largest_pooled = 0;
+  return request;
+}
 
 // Sizes the pools and the cache for the device's limits.
 void set_memory_limits(Core& core);
-
-// These may let go of the lock. Before they fail they do all that can free memory.
-Result<Storage> allocate_storage(Core& core, Lock& lock, BufferPool& pool, const StorageRequest& request);
-Result<std::unique_ptr<seam::Texture>> allocate_texture(Core& core, Lock& lock, std::string_view name,
-                                                        const seam::TextureRequest& request);
-// Gives nothing, rather than an error, if the pool has reached its own cap. May let go of the lock.
-Result<std::optional<Storage>> allocate_range(Core& core, Lock& lock, BufferPool& pool, const StorageRequest& request);
 
 // What a buffer's storage or a texture adds to the books.
 struct Footprint {
@@ -59,8 +61,42 @@ inline void count_as_retired(Core& core, Lock& lock, Footprint footprint) {
   core.activity.retired_bytes += footprint.bytes;
 }
 
+// All that allocate may let go of the lock, and do all that can free memory before they fail.
+Result<std::unique_ptr<seam::Texture>> allocate_texture(Core& core, Lock& lock, std::string_view name,
+                                                        const seam::TextureRequest& request);
+Result<Storage> allocate_alone(Core& core, Lock& lock, const BufferPool& pool, const StorageRequest& request);
+Result<Storage> allocate_in_new_block(Core& core, Lock& lock, BufferPool& pool, const StorageRequest& request);
+
+// A pool that has reached its own cap gives storage of no bytes, rather than an error.
+[[gnu::always_inline]] inline Result<> allocate_storage(Core& core, Lock& lock, BufferPool& pool,
+                                                        const StorageRequest& request, Storage& storage) {
+  const bool pooled = request.size <= request.largest_pooled;
+  if (pooled) storage = pool.allocate(request.size, request.alignment);
+  if (!pooled || !storage) [[unlikely]] {
+    const auto allocated =
+        pooled ? allocate_in_new_block(core, lock, pool, request) : allocate_alone(core, lock, pool, request);
+    FENCELINE_TRY(allocated);
+    storage = *allocated;
+    if (!storage) return {};
+  }
+  count_as_live(core, lock, storage);
+  return {};
+}
+
 // These return the native object that is no longer needed, if any, so that it can be freed outside the lock.
-std::unique_ptr<seam::Object> free_retired(Core& core, Lock& lock, const Storage& storage);
+inline std::unique_ptr<seam::Object> release(Core& core, Lock&, const Storage& storage) {
+  if (core.desc.poison && storage.mapped() != nullptr) std::memset(storage.mapped(), 0xDD, storage.size);
+  if (storage.block != nullptr) {
+    BufferPool::free(storage);
+    return nullptr;
+  }
+  core.allocated_bytes -= storage.bytes;
+  return std::unique_ptr<seam::Object>(storage.at.buffer);
+}
+inline std::unique_ptr<seam::Object> free_retired(Core& core, Lock& lock, const Storage& storage) {
+  core.retired_bytes -= storage.bytes;
+  return release(core, lock, storage);
+}
 std::unique_ptr<seam::Object> free_retired(Core& core, Lock& lock, TextureSlot& slot);
 
 // Frees storage that the GPU is not using. May let go of the lock.

@@ -14,13 +14,19 @@ class Mutex {
     if (waiting_.load(std::memory_order_relaxed) != 0 || held_.exchange(true, std::memory_order_acquire)) [[unlikely]]
       wait();
   }
-  void unlock() { held_.store(false, std::memory_order_release); }
+  void unlock() {
+    uses_.store(uses() + 1, std::memory_order_relaxed);
+    held_.store(false, std::memory_order_release);
+  }
+  // How often it has been held. Any thread may ask.
+  [[nodiscard]] unsigned uses() const { return uses_.load(std::memory_order_relaxed); }
 
  private:
   void wait();
 
   std::atomic<bool> held_ = false;
   std::atomic<unsigned> waiting_ = 0;
+  std::atomic<unsigned> uses_ = 0;
 };
 
 using Lock = std::unique_lock<Mutex>;

@@ -48,7 +48,7 @@ Result<std::uint64_t> submit_locked(Core& core, seam::Queue index, Recording* re
   if (sent) {
     std::uint64_t after_transfer = recording != nullptr ? recording->after_transfer : 0;
     if (index == seam::graphics_queue) add_awaited_mips(core, lock, after_transfer);
-    core.direct_writes.flush();
+    core.publish_writes(lock);
     if (queue.pending) queue.outgoing.push_back(std::move(queue.pending));
     value = queue.next_value++;
     const Unlocked unlocked(lock);

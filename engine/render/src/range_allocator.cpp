@@ -21,40 +21,47 @@ RangeAllocator::RangeAllocator(std::uint32_t capacity) {
   rebin(add_node({.offset = 0, .size = capacity, .before = none, .after = none}));
 }
 
-std::optional<RangeAllocator::Range> RangeAllocator::allocate(std::uint32_t size, std::uint32_t alignment) {
+[[gnu::flatten]] RangeAllocator::Range RangeAllocator::allocate(std::uint32_t size, std::uint32_t alignment) {
   size = (size + granule - 1) / granule * granule;
-  const std::uint32_t found = find_free(size + alignment - granule);
-  if (found == none) return std::nullopt;
+  const std::uint32_t worst = size + alignment - granule;
+  if ((cut_ == none || nodes_[cut_].size < worst) && !choose_node_to_cut(worst)) return {};
 
-  const std::uint32_t start = nodes_[found].offset;
+  Node& rest = nodes_[cut_];
+  const std::uint32_t start = rest.offset;
   const std::uint32_t offset = alignment == granule ? start : (start + alignment - 1) / alignment * alignment;
   const std::uint32_t bytes = offset - start + size;
   ++range_count_;
-  if (bytes == nodes_[found].size) {
-    unbin(found);
-    return Range{offset, bytes, found};
+  if (bytes == rest.size) {
+    rest.bin = none;
+    return {offset, bytes, std::exchange(cut_, none)};
   }
-
-  // Cutting from the front leaves the remainder in its node, and usually in its bin.
-  const std::uint32_t before = nodes_[found].before;
-  const std::uint32_t taken = add_node({.offset = start, .size = bytes, .before = before, .after = found});
+  rest.offset += bytes;
+  rest.size -= bytes;
+  const std::uint32_t before = rest.before;
+  const std::uint32_t taken = add_node({.offset = start, .size = bytes, .before = before, .after = cut_});
   if (before != none) nodes_[before].after = taken;
-  Node& remainder = nodes_[found];
-  remainder.before = taken;
-  remainder.offset += bytes;
-  remainder.size -= bytes;
-  rebin(found);
-  return Range{offset, bytes, taken};
+  nodes_[cut_].before = taken;
+  return {offset, bytes, taken};
 }
 
-void RangeAllocator::free(std::uint32_t node) {
+[[gnu::flatten]] void RangeAllocator::free(std::uint32_t node) {
   --range_count_;
   for (const std::uint32_t neighbour : {nodes_[node].before, nodes_[node].after}) {
     if (neighbour == none || nodes_[neighbour].bin == none) continue;
     absorb(neighbour, node);
     node = neighbour;
   }
-  rebin(node);
+  if (node != cut_) rebin(node);
+}
+
+[[gnu::noinline]] bool RangeAllocator::choose_node_to_cut(std::uint32_t size) {
+  const std::uint32_t found = find_free(size);
+  if (found == none) return false;
+  unbin(found);
+  if (const std::uint32_t old = std::exchange(cut_, none); old != none) rebin(old);
+  nodes_[found].bin = being_cut;
+  cut_ = found;
+  return true;
 }
 
 std::uint32_t RangeAllocator::find_free(std::uint32_t size) const {
@@ -108,7 +115,8 @@ void RangeAllocator::rebin(std::uint32_t index) {
 void RangeAllocator::unbin(std::uint32_t index) {
   Node& node = nodes_[index];
   const std::uint32_t bin = std::exchange(node.bin, none);
-  if (bin == none) return;
+  if (index == cut_) cut_ = none;
+  if (bin >= being_cut) return;
   (node.previous == none ? bins_[bin] : nodes_[node.previous].next) = node.next;
   if (node.next != none) nodes_[node.next].previous = node.previous;
   if (bins_[bin] == none) occupied_bins_[bin / 64] &= ~(1ULL << bin % 64);

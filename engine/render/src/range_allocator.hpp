@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 namespace fenceline::detail {
@@ -21,14 +20,15 @@ class RangeAllocator {
 
   explicit RangeAllocator(std::uint32_t capacity);
 
-  // The alignment is any multiple of the granule.
-  std::optional<Range> allocate(std::uint32_t size, std::uint32_t alignment);
+  // The alignment is any multiple of the granule. Gives a range of no bytes if nothing fits.
+  Range allocate(std::uint32_t size, std::uint32_t alignment);
   void free(std::uint32_t node);
   [[nodiscard]] bool empty() const { return range_count_ == 0; }
 
  private:
   static constexpr std::uint32_t none = ~0U;
   static constexpr std::uint32_t bin_count = 256;
+  static constexpr std::uint32_t being_cut = bin_count;  // in place of a bin
 
   struct Node {
     std::uint32_t offset;
@@ -41,12 +41,14 @@ class RangeAllocator {
   };
 
   [[nodiscard]] std::uint32_t find_free(std::uint32_t size) const;
+  bool choose_node_to_cut(std::uint32_t size);
   std::uint32_t add_node(const Node& node);
   void absorb(std::uint32_t survivor, std::uint32_t absorbed);
   void rebin(std::uint32_t index);
   void unbin(std::uint32_t index);
 
   std::vector<Node> nodes_;
+  std::uint32_t cut_ = none;  // the free node that ranges are cut from, kept out of the bins to spare their upkeep
   std::uint32_t spare_nodes_ = none;
   std::uint32_t range_count_ = 0;
   std::array<std::uint64_t, bin_count / 64> occupied_bins_{};

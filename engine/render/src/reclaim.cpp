@@ -70,8 +70,8 @@ class Step {
 };
 
 // Returns whether more may be due.
-bool reclaim_step(Core& core, Lock& lock) {
-  core.direct_writes.flush();
+[[gnu::flatten]] bool reclaim_step(Core& core, Lock& lock) {
+  core.publish_writes(lock);
   Step step(core, lock);
   const std::size_t count = core.deletions.reclaim(
       {core.queues[0].completed, core.queues[1].completed}, [&](Retired record) { std::visit(step, record); },

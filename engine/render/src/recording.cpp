@@ -26,7 +26,7 @@ void publish_times(Core& core, Recording& recording) {
 
 void Recording::fail(const Error& cause) {
   if (!error) error = from_backend(core, cause);
-  run.pipeline = {};
+  close_run();
 }
 
 TextureSlot* Recording::find_texture(TextureHandle handle, const Call& call) {
@@ -65,16 +65,18 @@ seam::PassLabel Recording::label_pass(std::string_view pass_name) {
   return {pass_name, timers_in_list++};
 }
 
-std::optional<Storage> Recording::allocate_scratch(std::uint64_t size) {
-  Lock lock(core.mutex);
-  const auto storage = allocate_storage(core, lock, core.dynamic_pool, {"scratch", size, binding_alignment});
-  if (!accept(storage)) return std::nullopt;
-  return scratch.emplace_back(*storage);
+std::optional<Storage> Recording::allocate_scratch(Lock& lock, std::uint64_t size) {
+  Storage storage;
+  if (!accept(allocate_storage(core, lock, core.dynamic_pool, {"scratch", size, binding_alignment}, storage)))
+    return std::nullopt;
+  return scratch.emplace_back(storage);
 }
 
 seam::Scratch Recording::next_block() {
+  Lock lock(core.mutex);
   // A long recording gets longer blocks, and so takes the lock less often.
-  const auto storage = error ? std::nullopt : allocate_scratch(block_bytes << std::min<std::size_t>(scratch.size(), 3));
+  const auto storage =
+      error ? std::nullopt : allocate_scratch(lock, block_bytes << std::min<std::size_t>(scratch.size(), 3));
   return storage ? seam::Scratch{storage->at, storage->size} : seam::Scratch{};
 }
 

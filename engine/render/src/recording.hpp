@@ -35,9 +35,11 @@ struct RunState {
     std::uint64_t table_bits;
   };
 
-  PipelineHandle pipeline;  // null while no draw may join without every check
+  PipelineHandle pipeline;
   const PipelineSlot* slot = nullptr;
   std::array<Set, max_groups> sets{};
+  unsigned lock_uses = 0;  // these two as they stood at that draw
+  std::uint32_t draws = 0;
 };
 
 struct TimedPass {
@@ -89,12 +91,16 @@ struct alignas(64) Recording final : seam::ScratchSource {
   void end_list();
   void issue_deferred_draws() {
     deferred_draws.issue(*list);
-    run.pipeline = {};
+    close_run();
+  }
+  // Makes the next draw take every check.
+  void close_run() const {
+    if (list != nullptr) list->run.room = 0;
   }
   seam::PassLabel label_pass(std::string_view pass_name);
 
   // Mapped memory that lasts until this recording is reclaimed.
-  std::optional<Storage> allocate_scratch(std::uint64_t size);
+  std::optional<Storage> allocate_scratch(Lock& lock, std::uint64_t size);
   seam::Scratch next_block() override;
 
   Core& core;

@@ -70,7 +70,7 @@ bool destroy(Core& core, Lock& lock, Handle<Kind> handle, Where where) {
 }
 
 template <class Kind>
-std::string explain_dead(Core& core, Lock&, Handle<Kind> handle) {
+[[gnu::cold, gnu::noinline]] std::string explain_dead(Core& core, Lock&, Handle<Kind> handle) {
   const std::string_view kind = kind_name(handle);
   auto& pool = pool_of<Kind>(core);
   if (!handle) return text("a ", kind, " is needed, but its handle is null");
@@ -86,10 +86,14 @@ std::string explain_dead(Core& core, Lock&, Handle<Kind> handle) {
 }
 
 template <class Kind>
-void drop(Core& core, Handle<Kind> handle, Where where) {
+[[gnu::flatten]] void drop(Core& core, Handle<Kind> handle, Where where) {
   Lock lock(core.mutex);
   if (!core.shut_down) destroy_for_user(core, lock, handle, where);
   remove_owner(core, std::move(lock));
+}
+
+Error out_of_handles(std::string_view kind) {
+  return {ErrorCode::out_of_memory, text("every ", kind, " handle is in use")};
 }
 
 void disown(Core& core) { remove_owner(core, Lock(core.mutex)); }

@@ -20,13 +20,16 @@ constexpr std::string_view kind_name(TextureHandle) { return "texture"; }
 constexpr std::string_view kind_name(GroupHandle) { return "group"; }
 constexpr std::string_view kind_name(PipelineHandle) { return "pipeline"; }
 
+[[gnu::cold]] Error out_of_handles(std::string_view kind);
+
 // Takes a slot. The caller fills it before letting go of the lock.
 template <class Kind>
 Result<Handle<Kind>> add_resource(Core& core, Lock&, std::string_view name, Where where) {
   const Handle<Kind> handle = pool_of<Kind>(core).acquire();
-  if (!handle) return Error{ErrorCode::out_of_memory, text("every ", kind_name(handle), " handle is in use")};
+  if (!handle) [[unlikely]]
+    return out_of_handles(kind_name(handle));
   Provenance& provenance = pool_of<Kind>(core).at(handle).history.of(handle);
-  provenance.name = name;
+  if (provenance.name != name) provenance.name = name;
   provenance.created = where;
   provenance.generation = handle.generation();
   ++core.activity.created;
@@ -40,7 +43,8 @@ Owner<Kind> own(Core& core, Lock&, Handle<Kind> handle) {
   return {core, handle};
 }
 
-inline void retire(Core& core, Lock&, Retired record) {
+template <class Record>
+void retire(Core& core, Lock&, Record record) {
   core.deletions.retire(record);
   ++core.activity.retired;
 }
@@ -51,7 +55,7 @@ bool destroy(Core& core, Lock& lock, Handle<Kind> handle, Where where);
 
 // `buffer "terrain"`, for a resource that has not been reclaimed. Its name is fixed, so this takes no lock.
 template <class Kind>
-std::string describe(Core& core, Handle<Kind> handle) {
+[[gnu::cold, gnu::noinline]] std::string describe(Core& core, Handle<Kind> handle) {
   return named(kind_name(handle), pool_of<Kind>(core).at(handle).history.of(handle).name);
 }
 

@@ -106,7 +106,6 @@ Result<> begin(Recording& recording, const RenderPassDesc& desc, const Call& cal
 
   recording.pass = PassKind::render;
   recording.checked_pipeline = nullptr;
-  recording.run.pipeline = {};
   recording.scissor_is_empty = false;
   recording.list->begin_render(
       {recording.label_pass(desc.name), recording.pass_size, std::span(color).first(desc.color.size()), *depth});

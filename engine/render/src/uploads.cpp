@@ -55,10 +55,9 @@ Result<Storage> allocate_staging(Core& core, Lock& lock, seam::Queue index, std:
     recycle_finished_uploads(core, lock);
   }
   for (;;) {
-    const auto range =
-        allocate_range(core, lock, queue.staging, {.name = "staging", .size = size, .alignment = piece_alignment});
-    FENCELINE_TRY(range);
-    if (*range) return **range;
+    Storage staging;
+    FENCELINE_TRY(allocate_storage(core, lock, queue.staging, {"staging", size, piece_alignment, UINT64_MAX}, staging));
+    if (staging) return staging;
     FENCELINE_TRY(wait_for_staging(core, lock, index));
   }
 }

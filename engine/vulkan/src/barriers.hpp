@@ -18,6 +18,12 @@ class Barriers {
 
   // Later commands wait for earlier ones, and see what they wrote.
   void wait_for_all(VkCommandBuffer commands) { record(commands, all_commands, accesses); }
+  // The same, where all that is on either side is a dispatch.
+  void wait_for_dispatches(VkCommandBuffer commands) {
+    constexpr VkPipelineStageFlags2 stages =
+        VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT;
+    record(commands, stages, accesses, stages);
+  }
   // The CPU sees what earlier commands wrote.
   void show_to_host(VkCommandBuffer commands) {
     record(commands, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
@@ -32,8 +38,9 @@ class Barriers {
   static constexpr VkAccessFlags2 writes = VK_ACCESS_2_MEMORY_WRITE_BIT;
   static constexpr VkAccessFlags2 accesses = VK_ACCESS_2_MEMORY_READ_BIT | writes;
 
-  void record(VkCommandBuffer commands, VkPipelineStageFlags2 stage, VkAccessFlags2 access) {
-    const VkMemoryBarrier2 memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, all_commands, writes, stage, access};
+  void record(VkCommandBuffer commands, VkPipelineStageFlags2 stage, VkAccessFlags2 access,
+              VkPipelineStageFlags2 after = all_commands) {
+    const VkMemoryBarrier2 memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, after, writes, stage, access};
     const VkDependencyInfo dependency{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
                                       .memoryBarrierCount = stage != VK_PIPELINE_STAGE_2_NONE ? 1U : 0U,
                                       .pMemoryBarriers = &memory,

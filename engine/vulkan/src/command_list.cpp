@@ -160,7 +160,7 @@ void CommandList::begin_compute(const seam::PassLabel& label) {
 }
 
 void CommandList::dispatch(const seam::Dispatch& dispatch) {
-  if (std::exchange(dispatched_, true)) barriers_.wait_for_all(handle);
+  if (std::exchange(dispatched_, true)) barriers_.wait_for_dispatches(handle);
   draws_.dispatch(dispatch);
 }
 

@@ -18,6 +18,7 @@ void Draws::begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch) {
   commands_ = commands;
   scratch_ = &scratch;
   block_ = {};
+  caching_ = true;
   run_ = {.record = records_.data(), .command = commands_of_run_.data()};
 }
 
@@ -44,7 +45,7 @@ inline bool Draws::prepare(const seam::Invocation& invocation) {
   const std::uint32_t record_bytes = seam::record_bytes(pipeline.constants_bytes);
   run_.room = 0;
   if (free_bytes() < record_bytes + sizeof(Command) && !next_block()) return false;
-  if (cached_bytes() + record_bytes > cache_size_) write_out_records();
+  if (caching_ == run_.undisturbed || cached_bytes() + record_bytes > records_.size()) write_out_records();
   if (&pipeline != pipeline_) bind_pipeline(pipeline);
   return true;
 }
@@ -57,13 +58,19 @@ bool Draws::next_block() {
   if (block_.at.buffer == nullptr) return false;
   block_memory_ = block_.at.buffer->mapped + block_.at.offset;
   block_address_ = native(block_.at).address + block_.at.offset;
+  aim_records();
   return true;
 }
 
 void Draws::write_out_records() {
-  if (cached_bytes() == 0) return;
-  std::memcpy(block_memory_ + run_.record_offset - cached_bytes(), records_.data(), cached_bytes());
-  run_.record = records_.data();
+  if (cached_bytes() > 0)
+    std::memcpy(block_memory_ + run_.record_offset - cached_bytes(), records_.data(), cached_bytes());
+  aim_records();
+}
+
+void Draws::aim_records() {
+  caching_ = !run_.undisturbed;
+  run_.record = caching_ ? records_.data() : block_memory_ + run_.record_offset;
 }
 
 void Draws::publish_records() {
@@ -180,6 +187,7 @@ void Draws::issue_run() {
   issue_indirect({block_.at.buffer, block_.at.offset + run_.record_offset}, static_cast<std::uint32_t>(run.size()),
                  sizeof(Command), indexed);
   run_.record_offset += (run.size_bytes() + record_alignment - 1) / record_alignment * record_alignment;
+  aim_records();
 }
 
 // Gives a draw or dispatch that is issued alone its record.
@@ -211,9 +219,9 @@ inline void Draws::draw_in_run(const seam::Draw& draw, std::uint64_t table_entri
   // A lone draw is not worth the sums: where every draw needs a bind, no other would join it.
   if (run_length() == 1 || pipeline.stream_count > 1) return;
   const std::size_t record_bytes = seam::record_bytes(pipeline.constants_bytes);
-  run_.room = static_cast<std::uint32_t>(
-      std::min({commands_of_run_.size() - run_length(), (cache_size_ - cached_bytes()) / record_bytes,
-                free_bytes() / (record_bytes + sizeof(Command))}));
+  run_.room = static_cast<std::uint32_t>(std::min(
+      {commands_of_run_.size() - run_length(), caching_ ? (records_.size() - cached_bytes()) / record_bytes : SIZE_MAX,
+       free_bytes() / (record_bytes + sizeof(Command))}));
 }
 
 [[gnu::always_inline]] inline void Draws::draw(const seam::Draw& draw) {

@@ -56,12 +56,13 @@ class Draws {
   };
 
   [[nodiscard]] std::size_t run_length() const { return run_.command - commands_of_run_.data(); }
-  [[nodiscard]] std::size_t cached_bytes() const { return run_.record - records_.data(); }
+  [[nodiscard]] std::size_t cached_bytes() const { return caching_ ? run_.record - records_.data() : 0; }
   [[nodiscard]] std::size_t free_bytes() const;
 
   bool prepare(const seam::Invocation& invocation);
   bool next_block();
   void write_out_records();
+  void aim_records();
   void bind_pipeline(const Pipeline& pipeline);
   void apply_state();
   std::uint64_t bind_groups(const seam::Invocation& invocation);
@@ -87,10 +88,9 @@ class Draws {
   std::byte* block_memory_ = nullptr;
   VkDeviceAddress block_address_ = 0;
 
-  // The block may be write-combined, and a lock taken between two draws would wait for each record to leave the core.
-  // So records gather here, and go to the block in bursts.
-  alignas(64) std::array<std::byte, 32 << 10> records_;
-  std::size_t cache_size_ = getenv("X_CACHE") ? atoi(getenv("X_CACHE")) : 4096;
+  // Unless the run is undisturbed, records gather here and go to the block in bursts.
+  bool caching_ = true;
+  alignas(64) std::array<std::byte, 4096> records_;
   std::array<Command, 512> commands_of_run_;
 };
 

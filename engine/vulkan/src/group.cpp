@@ -35,19 +35,23 @@ Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList*
     }
   }
   FENCELINE_TRY(allocate(types, count, transient_in));
+  if (table_entry) {
+    descriptors_.table.write(*table_entry, std::span(images).first(count));
+    return {};
+  }
 
   std::array<VkWriteDescriptorSet, max_bindings> writes;
   for (std::uint32_t index = 0; index < count; ++index) {
     writes[index] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                     .dstSet = table_entry ? descriptors_.table.set : set,
-                     .dstBinding = table_entry ? 0 : index,
-                     .dstArrayElement = table_entry ? *table_entry + index : 0,
+                     .dstSet = set,
+                     .dstBinding = index,
                      .descriptorCount = 1,
                      .descriptorType = to_vulkan(types[index]),
                      .pImageInfo = &images[index],
                      .pBufferInfo = &buffers[index]};
   }
   descriptors_.context.vkUpdateDescriptorSets(descriptors_.context.device, count, writes.data(), 0, nullptr);
+  seam::publish_mapped_writes();
   return {};
 }
 

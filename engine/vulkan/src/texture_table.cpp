@@ -46,6 +46,27 @@ bool TextureTable::holds(const BindingTypes& types) const {
          });
 }
 
+void TextureTable::write(std::uint32_t first, std::span<const VkDescriptorImageInfo> images) {
+  const auto count = static_cast<std::uint32_t>(images.size());
+  if (image_count_ + count > images_.size()) publish();
+  writes_[write_count_++] = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                             nullptr,
+                             set,
+                             0,
+                             first,
+                             count,
+                             VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                             &images_[image_count_]};
+  for (const VkDescriptorImageInfo& image : images) images_[image_count_++] = image;
+}
+
+void TextureTable::publish() {
+  if (write_count_ == 0) return;
+  context_.vkUpdateDescriptorSets(context_.device, write_count_, writes_.data(), 0, nullptr);
+  write_count_ = image_count_ = 0;
+  seam::publish_mapped_writes();
+}
+
 Result<std::uint32_t> TextureTable::allocate(std::uint32_t count) {
   if (spare_[count - 1].empty() && count <= context_.can.table_capacity - used_)
     return std::exchange(used_, used_ + count);

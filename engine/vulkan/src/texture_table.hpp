@@ -24,12 +24,20 @@ class TextureTable {
   Result<std::uint32_t> allocate(std::uint32_t count);
   void free(std::uint32_t first, std::uint32_t count) { spare_[count - 1].push_back(first); }
 
+  // Entries are written in batches: they may lie in write-combined memory, which the next lock would wait for.
+  void write(std::uint32_t first, std::span<const VkDescriptorImageInfo> images);
+  void publish();
+
   VkDescriptorSetLayout layout{};
   VkDescriptorSet set{};
 
  private:
   const Context& context_;
   VkDescriptorPool pool_{};
+  std::uint32_t write_count_ = 0;
+  std::uint32_t image_count_ = 0;
+  std::array<VkWriteDescriptorSet, 128> writes_{};
+  std::array<VkDescriptorImageInfo, 128> images_{};
   std::uint32_t used_ = 0;
   std::array<std::vector<std::uint32_t>, max_bindings> spare_;  // runs of each length
 };

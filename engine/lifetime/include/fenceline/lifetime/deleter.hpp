@@ -41,7 +41,7 @@ class Deleter {
     void* boxed;
     std::byte bytes[4 * sizeof(void*)];
   };
-  Storage storage_{};
+  Storage storage_;
   void (*call_)(Storage&) = nullptr;
   void (*unbox_)(void*) = nullptr;
 };

@@ -49,8 +49,9 @@ class DeletionQueue {
   void abandon(RecordingId recording) { close(recording); }
 
   /// Enqueues a record. Recordings that open from now on must not name its resource.
-  void retire(Record record) {
-    records_.push(std::move(record));
+  template <class From = Record>
+  void retire(From&& record) {
+    records_.push(std::forward<From>(record));
     if (!waiting_.empty() && waiting_.back().horizon == next_recording_) {
       ++waiting_.back().count;
     } else if (open_.empty()) {
@@ -121,7 +122,7 @@ class DeletionQueue {
     std::size_t count;
   };
   struct Call {
-    void operator()(Record record) const { record(); }
+    void operator()(Record&& record) const { record(); }
   };
 
   void close(RecordingId recording) {

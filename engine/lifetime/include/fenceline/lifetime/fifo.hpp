@@ -26,9 +26,10 @@ class Fifo {
   [[nodiscard]] T& front() const { return head_->cells[first_].value; }
   [[nodiscard]] T& back() const { return tail_->cells[end_ - 1].value; }
 
-  void push(T value) {
+  template <class From = T>
+  void push(From&& value) {
     if (end_ == block_size) add_block();
-    std::construct_at(&tail_->cells[end_++].value, std::move(value));
+    std::construct_at(&tail_->cells[end_++].value, std::forward<From>(value));
     ++size_;
   }
 
@@ -56,7 +57,7 @@ class Fifo {
     Cell cells[block_size];
   };
 
-  void add_block() {
+  [[gnu::noinline]] void add_block() {
     Block* block = spare_ != nullptr ? std::exchange(spare_, spare_->next) : new Block;
     block->next = nullptr;
     (tail_ != nullptr ? tail_->next : head_) = block;

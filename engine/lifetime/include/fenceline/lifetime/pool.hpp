@@ -38,10 +38,11 @@ class Pool {
   }
 
   /// The value of a live handle; null for any other.
-  [[nodiscard]] Value* find(Handle<Kind> handle) const {
+  [[nodiscard, gnu::always_inline]] Value* find(Handle<Kind> handle) const {
     Chunk* chunk = chunks_[handle.index() / chunk_size].load(std::memory_order_acquire);
     const std::uint32_t place = handle.index() % chunk_size;
-    if (chunk == nullptr || !handle || chunk->live[place].load(std::memory_order_acquire) != handle.bits()) {
+    if (chunk == nullptr || !handle || chunk->live[place].load(std::memory_order_acquire) != handle.bits())
+        [[unlikely]] {
       return nullptr;
     }
     return &chunk->values[place];
@@ -98,7 +99,7 @@ class Pool {
     return chunk_of(index).live[index % chunk_size];
   }
 
-  bool add_slot() {
+  [[gnu::noinline]] bool add_slot() {
     if (slot_count_ == capacity) return false;
     if (slot_count_ % chunk_size == 0) chunks_[slot_count_ / chunk_size].store(new Chunk, std::memory_order_release);
     free_.push(Handle<Kind>(slot_count_++, 1, tag_));

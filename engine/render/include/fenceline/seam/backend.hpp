@@ -64,6 +64,9 @@ class Backend : public Object {
                                                             const PipelineLayout& layout) = 0;
   virtual Result<std::unique_ptr<CommandList>> create_command_list(Queue queue) = 0;
 
+  /// Finishes whatever Group::fill has put off. Called as fill is, before each submit and before anything is freed.
+  virtual void publish_groups() {}
+
   /// On failure nothing has been submitted, and the lists may be submitted again.
   virtual Result<> submit(const Submission& submission) = 0;
   /// The value that a queue's timeline has reached.

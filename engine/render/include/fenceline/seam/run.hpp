@@ -54,12 +54,16 @@ struct Run {
   BufferAt indices{};  ///< null if the run is not indexed
   IndexType index_type{};
 
+  /// Set from above while no lock is taken between draws. Only then should records go straight to write-combined
+  /// memory: a lock waits until they have left the core.
+  bool undisturbed = false;
+
   std::uint32_t record_offset = 0;  ///< where the shader will find the next record
   std::byte* record = nullptr;
   Command* command = nullptr;
 
   /// Writes the next record.
-  void add_record(const RecordHeader& header, const std::byte* constants) {
+  [[gnu::always_inline]] void add_record(const RecordHeader& header, const std::byte* constants) {
     // Locals, since a write of bytes could change any member as far as the compiler knows.
     const std::uint32_t size = constants_bytes;
     std::byte* const start = record;
@@ -67,17 +71,23 @@ struct Run {
     record_offset += record_bytes(size);
     std::memcpy(start, &header, sizeof header);
     std::byte* const to = start + sizeof header;
+    const auto copy_both_ends = [&](std::size_t bytes) {
+      std::memcpy(to, constants, bytes);
+      std::memcpy(to + size - bytes, constants + size - bytes, bytes);
+    };
     if (size >= 32) {
-      for (std::uint32_t at = 0; at < size - 32; at += 32) std::memcpy(to + at, constants + at, 32);
-      std::memcpy(to + size - 32, constants + size - 32, 32);
+      copy_both_ends(32);
+      for (std::size_t at = 32; at + 32 < size; at += 32) std::memcpy(to + at, constants + at, 32);
+    } else if (size >= 16) {
+      copy_both_ends(16);
     } else {
-      for (std::uint32_t at = 0; at < size; at += 4) std::memcpy(to + at, constants + at, 4);
+      for (std::size_t at = 0; at < size; at += 4) std::memcpy(to + at, constants + at, 4);
     }
   }
 
   /// Adds a draw, given what shift_to_first returned for its buffers.
-  void add(const DrawCounts& counts, std::uint32_t vertex_shift, std::uint32_t index_shift, std::uint64_t table_entries,
-           const std::byte* constants) {
+  [[gnu::always_inline]] void add(const DrawCounts& counts, std::uint32_t vertex_shift, std::uint32_t index_shift,
+                                  std::uint64_t table_entries, const std::byte* constants) {
     const bool indexed = indices.buffer != nullptr;
     *command++ = {counts.count, counts.instances, counts.first + (indexed ? index_shift : vertex_shift),
                   indexed ? static_cast<std::uint32_t>(counts.base_vertex) + vertex_shift : record_offset,
