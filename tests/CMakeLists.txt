@@ -4,6 +4,10 @@ function(fenceline_add_test name)
   set(support "${PROJECT_SOURCE_DIR}/tests/support")
   set(environment "LSAN_OPTIONS=suppressions='${support}/leaks.supp':print_suppressions=0"
                   "TSAN_OPTIONS=suppressions='${support}/races.supp':halt_on_error=1")
+  if(FENCELINE_SANITIZE)
+    # What a driver keeps in its globals looks leaked once it is unloaded, and has no name to suppress.
+    list(APPEND environment VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1)
+  endif()
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endfunction()
 
