@@ -7,7 +7,7 @@ endif()
 
 if(NOT TARGET fenceline_msl)
   if(DEFINED ENV{CI})
-    message(FATAL_ERROR "CI must test the Metal backend, which needs SPIRV-Cross")
+    fenceline_add_test(ci_needs_spirv_cross_to_test_metal "${CMAKE_COMMAND}" -E false)
   endif()
   message(STATUS "No SPIRV-Cross, so the Metal backend is not tested")
   return()
@@ -39,8 +39,16 @@ endif()
 
 # The backend's own source, on the model.
 get_property(backend_sources GLOBAL PROPERTY FENCELINE_METAL_SOURCES)
-add_library(metal_model STATIC ${backend_sources} model/arguments.cpp model/blit.cpp model/device.cpp model/layer.cpp
-                               model/pipelines.cpp model/queue.cpp model/render.cpp model/runtime.cpp)
+set(model_sources model/arguments.cpp model/blit.cpp model/device.cpp model/layer.cpp model/pipelines.cpp model/queue.cpp
+                  model/render.cpp model/runtime.cpp)
+add_library(metal_model STATIC ${backend_sources} ${model_sources})
+if(FENCELINE_SANITIZE)
+  # Two large files build several times as fast. Those left out need to be apart at link time.
+  list(FILTER backend_sources EXCLUDE REGEX "/(bridge|implementation|shader)\\.cpp$")
+  set_source_files_properties(${backend_sources} PROPERTIES UNITY_GROUP backend)
+  set_source_files_properties(${model_sources} PROPERTIES UNITY_GROUP model)
+  set_target_properties(metal_model PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endif()
 target_include_directories(metal_model PUBLIC model "${metal}" "${metal}/include")
 fenceline_precompile(metal_model <deque>)
 target_link_libraries(metal_model PUBLIC engine_render engine_vulkan)

@@ -10,9 +10,9 @@ if [ "$(uname -s)" != Darwin ]; then
   echo "parity: this is not a Mac, so the Metal backend runs on the tests' model of Metal, which draws through Vulkan."
 fi
 
-# render VIEWER BACKEND [ARGUMENTS]; the HUD is left out because it shows times and the device's name.
+# render VIEWER BACKEND [ARGUMENTS]; the HUD shows times, and the default samples depend on the device.
 render() {
-  "$programs/$1" --headless --frames 1 --no-hud "${@:3}" --backend "$2" \
+  "$programs/$1" --headless --frames 1 --no-hud --msaa 4 "${@:3}" --backend "$2" \
     --screenshot "$folder/$2.png" --stats "$folder/$2.json"
 }
 
