@@ -28,7 +28,7 @@ expect 1 'Vulkan driver' env VK_LOADER_DRIVERS_DISABLE='*' engine_viewer --headl
 [[ $(engine_viewer --list-devices) ]] || fail "no device is listed"
 
 make_model textures 16 textures.glb
-expect 1 'textures.glb: cannot upload.*limit' engine_viewer "${small[@]}" textures.glb --memory-limit 48
+expect 1 'textures.glb: out of memory for .*limit is 48' engine_viewer "${small[@]}" textures.glb --memory-limit 48
 for submits in 0 1 2 9; do
   expect 1 'lost' env SUBMITS_BEFORE_LOSS=$submits lost_device_viewer "${small[@]}" square.glb --frames 20 --churn 1
 done

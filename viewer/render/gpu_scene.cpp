@@ -24,13 +24,6 @@ Image white_texel() {
           }};
 }
 
-/// Names what did not fit.
-template <class Resource>
-Upload<Resource> check_upload(Result<Upload<Resource>> upload, const std::string& name) {
-  if (!upload) fail("cannot upload \"", name, "\": ", upload.error().message);
-  return std::move(*upload);
-}
-
 }  // namespace
 
 GpuScene::GpuScene(Device& device, Pipelines& pipelines, Scene scene, Progress& progress)
@@ -97,18 +90,17 @@ void GpuScene::upload(Scene& scene, std::span<const glm::mat3x4> transforms, Pro
     const Image image = std::move(scene.images[index]);
     const Blob texels = image.decode();
     auto [texture, ticket] =
-        check_upload(device_.upload_texture({.name = image.name,
-                                             .format = image.srgb ? Format::rgba8_srgb : Format::rgba8_unorm,
-                                             .size = image.size,
-                                             .mips = all_mips,
-                                             .data = Bytes(texels.data(), texels.size())}),
-                     image.name);
+        check(device_.upload_texture({.name = image.name,
+                                      .format = image.srgb ? Format::rgba8_srgb : Format::rgba8_unorm,
+                                      .size = image.size,
+                                      .mips = all_mips,
+                                      .data = Bytes(texels.data(), texels.size())}));
     textures_[index] = {image.name, check(device_.shape_of(texture)), std::move(texture)};
     return ticket;
   };
   const auto upload_bytes = [&](std::size_t index, const std::string& name, Usage usage, Bytes bytes) {
     if (bytes.empty()) return Ticket();
-    auto [buffer, ticket] = check_upload(device_.upload_buffer({.name = name, .usage = usage, .data = bytes}), name);
+    auto [buffer, ticket] = check(device_.upload_buffer({.name = name, .usage = usage, .data = bytes}));
     buffers_[index] = {name, usage, bytes.size(), std::move(buffer)};
     return ticket;
   };

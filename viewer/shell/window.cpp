@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <cstdlib>
+
 #include "support/text.hpp"
 
 namespace viewer {
@@ -40,6 +42,10 @@ std::string title_of(const std::filesystem::path& model) {
 }  // namespace
 
 std::unique_ptr<Window> Window::open(const Options& options) {
+  // Looking for Wayland without this variable makes its library print an error.
+  if (glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE && std::getenv("XDG_RUNTIME_DIR") == nullptr) {
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  }
   if (glfwInit() == GLFW_FALSE) return nullptr;
   std::unique_ptr<Window> window(new Window);
   if (glfwGetPlatform() == GLFW_PLATFORM_NULL) return nullptr;
