@@ -37,31 +37,30 @@ Measurement frames_beside(const Settings& settings, Stage& stage, std::string na
   return measured;
 }
 
+// Each has a device of its own, so that none inherits the memory of the one before.
 void time_disturbances(const Settings& settings, Report& report) {
   Scene scene({"", Kind::draws, 1'000});
-  Stage stage(scene, {.adapter = settings.device});
-  Device& device = stage.device;
-  report.push_back(frames_beside(settings, stage, "frames, undisturbed", [] {}));
+  const DeviceDesc desc{.adapter = settings.device};
+  {
+    Stage stage(scene, desc);
+    report.push_back(frames_beside(settings, stage, "frames, undisturbed", [] {}));
+  }
+  const auto drop_many = [&](const std::string& what, auto create) {
+    Stage stage(scene, desc);
+    std::vector<decltype(create(stage.device))> resources(100'000);
+    for (auto& resource : resources) resource = create(stage.device);
+    stage.device.wait_idle().value();
+    report.push_back(frames_beside(settings, stage, "frames, as 100000 " + what + " are dropped", [&] { resources.clear(); }));
+  };
+  drop_many("buffers", [](Device& device) { return device.create_buffer({.name = "mesh", .usage = Usage::vertex, .size = 1024}).value(); });
+  drop_many("textures", [](Device& device) { return device.create_texture({.name = "picture", .size = {16, 16}}).value(); });
 
-  std::vector<Buffer> buffers(100'000);
-  for (Buffer& buffer : buffers)
-    buffer = device.create_buffer({.name = "mesh", .usage = Usage::vertex, .size = 1024}).value();
-  report.push_back(frames_beside(settings, stage, "frames, as 100000 buffers are dropped", [&] { buffers.clear(); }));
-
-  std::vector<Texture> textures(100'000);
-  for (Texture& texture : textures) texture = device.create_texture({.name = "picture", .size = {16, 16}}).value();
-  device.wait_idle().value();
-  report.push_back(frames_beside(settings, stage, "frames, as 100000 textures are dropped", [&] { textures.clear(); }));
-
+  Stage stage(scene, desc);
   const std::vector<std::byte> texels(4 << 20, std::byte{1});
+  std::vector<Upload<Texture>> uploads(256);
   report.push_back(frames_beside(settings, stage, "frames, as 1 GiB of textures streams in", [&] {
-    Ticket last;
-    for (int index = 0; index < 256; ++index) {
-      auto upload = device.upload_texture({.size = {1024, 1024}, .data = texels}).value();
-      textures.push_back(std::move(upload.resource));
-      last = upload.ticket;
-    }
-    device.wait(last).value();
+    for (auto& upload : uploads) upload = stage.device.upload_texture({.size = {1024, 1024}, .data = texels}).value();
+    stage.device.wait(uploads.back().ticket).value();
   }));
 }
 

@@ -18,6 +18,7 @@ fenceline_library(vulkan
   src/pipeline.cpp
   src/results.cpp
   src/samplers.cpp
+  src/scatter.cpp
   src/surface.cpp
   src/swapchain.cpp
   src/table_rewrite.cpp
@@ -28,3 +29,12 @@ fenceline_precompile(engine_vulkan)
 target_link_libraries(engine_vulkan PUBLIC engine_render Vulkan::Vulkan)
 target_include_directories(engine_vulkan SYSTEM PRIVATE "${VMA_INCLUDE_DIR}")
 target_compile_definitions(engine_vulkan PRIVATE VK_ENABLE_BETA_EXTENSIONS) # for the portability subset
+
+find_program(FENCELINE_GLSLC glslc HINTS "$ENV{VULKAN_SDK}/bin" REQUIRED)
+add_custom_command(
+  OUTPUT scatter.comp.inc
+  COMMAND "${FENCELINE_GLSLC}" --target-env=vulkan1.2 -O -mfmt=num -o scatter.comp.inc "${CMAKE_CURRENT_SOURCE_DIR}/shaders/scatter.comp"
+  DEPENDS shaders/scatter.comp
+  VERBATIM)
+target_sources(engine_vulkan PRIVATE scatter.comp.inc)
+target_include_directories(engine_vulkan PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -40,6 +40,18 @@ TEST_P(Buffers, ApplyOverlappingWritesInOrder) {
   EXPECT_THAT(contents(words), ElementsAre(1, 2, 3, 2));
 }
 
+// So many that a backend may carry them out in another way.
+TEST_P(Buffers, TakeThousandsOfSmallWritesAtOnce) {
+  auto expected = noise(5000 * 300);
+  const Buffer bytes = buffer(Usage::vertex, expected);
+  for (std::uint32_t write = 0; write < 5000; ++write) {
+    const auto data = noise(write % 7 == 0 ? 3 : 4 + write % 74 * 4, write);
+    device.write({bytes, write * 300}, data).value();
+    std::ranges::copy(data, &expected[write * 300]);
+  }
+  EXPECT_TRUE(contents<std::uint8_t>(bytes) == expected);
+}
+
 TEST_P(Buffers, CopyStepsSeeTheStepsBeforeThem) {
   const Buffer a = buffer(Usage::storage, Words{1, 2});
   const Buffer b = buffer(Usage::storage, Words{0, 0, 0, 0});

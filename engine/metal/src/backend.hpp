@@ -31,7 +31,6 @@ class Backend final : public seam::Backend {
   Result<std::uint64_t> completed(seam::Queue queue) override;
   Result<> wait(seam::Queue queue, std::uint64_t value) override;
 
-  void begin_frame(std::uint64_t /*number*/) override {}  // Metal's budget is always current
   [[nodiscard]] std::vector<HeapReport> heaps() override;
   [[nodiscard]] std::string allocator_json() override;
 

@@ -17,9 +17,10 @@ void BufferPool::add_block(std::unique_ptr<seam::Buffer> buffer, std::uint64_t s
       std::make_unique<Block>(Block{*this, std::move(buffer), size, RangeAllocator(static_cast<std::uint32_t>(size))}));
 }
 
-void BufferPool::remove_idle(std::uint32_t patience, std::vector<std::unique_ptr<seam::Buffer>>& removed) {
+void BufferPool::remove_idle(std::uint32_t patience, std::size_t most,
+                             std::vector<std::unique_ptr<seam::Buffer>>& removed) {
   for (auto& block : blocks_) {
-    if (!block->ranges.empty() || ++block->idle_rounds <= patience) continue;
+    if (!block->ranges.empty() || ++block->idle_rounds <= patience || removed.size() >= most) continue;
     block_bytes_ -= block->size;
     slack_ -= block->buffer->allocated_bytes;
     removed.push_back(std::move(block->buffer));

@@ -52,8 +52,8 @@ class BufferPool {
   }
 
   void add_block(std::unique_ptr<seam::Buffer> buffer, std::uint64_t size);
-  // Counts one more round, and gives up the blocks that have been empty for more than `patience` of them.
-  void remove_idle(std::uint32_t patience, std::vector<std::unique_ptr<seam::Buffer>>& removed);
+  // Counts one more round, and gives up to `most` blocks that have been empty for more than `patience` of them.
+  void remove_idle(std::uint32_t patience, std::size_t most, std::vector<std::unique_ptr<seam::Buffer>>& removed);
 
   [[nodiscard]] std::uint64_t block_bytes() const { return block_bytes_; }
   [[nodiscard]] std::uint64_t slack() const { return slack_; }

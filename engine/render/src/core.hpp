@@ -102,6 +102,7 @@ struct Core : std::enable_shared_from_this<Core> {
   // reclaim.cpp
   DeletionQueue<Retired, seam::queue_count> deletions;
   Activity activity;
+  std::chrono::steady_clock::time_point last_ageing;
 
   // memory.cpp
   std::array<std::uint64_t, category_names.size()> category_bytes{};

@@ -61,7 +61,7 @@ Extent mip_size(Extent size, std::uint32_t mip) {
 
 std::uint64_t packed_bytes(Format format, Extent size) {
   const FormatInfo& info = format_info(format);
-  const auto blocks = [&](std::uint64_t side) { return (side + info.block - 1) / info.block; };
+  const auto blocks = [&](std::uint64_t side) { return info.block == 1 ? side : (side + 3) / 4; };
   return blocks(size.width) * blocks(size.height) * size.depth * info.bytes;
 }
 

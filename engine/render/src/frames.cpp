@@ -17,7 +17,7 @@ void flush_forgotten_uploads(Core& core, Lock& lock) {
     Queue& queue = core.queues[index];
     if (!queue.pending || !std::exchange(queue.pending_since_last_frame, true)) continue;
     const Unlocked unlocked(lock);
-    (void)flush_uploads(core, index);
+    flush_uploads_unless_busy(core, index);
   }
 }
 
@@ -53,7 +53,7 @@ Result<Ticket> present_frame(Recording& recording, Where where) {
   frame.clock.enter(Zone::submit);
   seam::Swapchain* swapchain = frame.backbuffer ? surface->swapchain.get() : nullptr;
   auto ticket = submit_recording(recording, frame.backbuffer, swapchain, {"present", where});
-  frame.clock.enter(Zone::present);
+  if (surface != nullptr) frame.clock.enter(Zone::present);
   const Result<> presented = ticket && frame.backbuffer ? surface->present(ticket->value) : Result<>();
   frame.clock.stop();
 
@@ -106,17 +106,16 @@ Result<Frame> Device::begin_frame(const std::shared_ptr<detail::SurfaceState>& s
   const auto start = clock.enter(Zone::flush_deletions);
   if (!waits) poll_queue(core, seam::graphics_queue);
   poll_queue(core, seam::transfer_queue);
-  core.backend->begin_frame(number);
   if (surface) surface->reclaim();
   lock.lock();
   detail::flush_forgotten_uploads(core, lock);
   reclaim_round(core, lock, start);
 
-  clock.enter(Zone::acquire);
   seam::Texture* image = nullptr;
   TextureHandle backbuffer;
   if (surface) {
     lock.unlock();
+    clock.enter(Zone::acquire);
     const auto acquired = surface->acquire({"begin_frame", where});
     FENCELINE_TRY(acquired);
     image = *acquired;

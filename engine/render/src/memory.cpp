@@ -9,7 +9,7 @@ namespace detail {
 namespace {
 
 constexpr std::uint64_t mebibyte = 1 << 20;
-constexpr std::uint32_t idle_patience = 120;  // rounds, of which each frame is one
+constexpr std::uint32_t idle_patience = 120;  // rounds, which is a second or two
 
 // A size, or a share of the user's limit if that is less.
 std::uint64_t within_limit(const Core& core, std::uint64_t size, std::uint64_t divisor) {
@@ -69,10 +69,10 @@ Result<Storage> grow(Core& core, BufferPool& pool, const StorageRequest& request
   return pool.allocate(request.size, request.alignment);
 }
 
-void remove_idle(Core& core, Lock& lock, std::uint32_t patience, std::size_t most_textures) {
+void remove_idle(Core& core, Lock& lock, std::uint32_t patience, std::size_t most_blocks, std::size_t most_textures) {
   std::vector<std::unique_ptr<seam::Buffer>> blocks;
   std::vector<std::unique_ptr<seam::Texture>> textures;
-  for (BufferPool* pool : core.pools()) pool->remove_idle(patience, blocks);
+  for (BufferPool* pool : core.pools()) pool->remove_idle(patience, most_blocks, blocks);
   core.texture_cache.remove_idle(patience, most_textures, textures);
   if (blocks.empty() && textures.empty()) return;
 
@@ -138,10 +138,10 @@ void free_storage(Core& core, Lock& lock, const Storage& storage) {
 
 void free_idle_memory(Core& core, Lock& lock) {
   constexpr std::size_t textures_a_round = 32;  // so that emptying the cache slows no one frame
-  remove_idle(core, lock, idle_patience, textures_a_round);
+  remove_idle(core, lock, idle_patience, 1, textures_a_round);
 }
 
-void trim(Core& core, Lock& lock) { remove_idle(core, lock, 0, SIZE_MAX); }
+void trim(Core& core, Lock& lock) { remove_idle(core, lock, 0, SIZE_MAX, SIZE_MAX); }
 
 }  // namespace detail
 

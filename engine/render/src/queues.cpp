@@ -67,6 +67,13 @@ Result<std::uint64_t> submit_locked(Core& core, seam::Queue index, Recording* re
   return value;
 }
 
+Result<> flush_locked(Core& core, seam::Queue index) {
+  const Queue& queue = core.queues[index];
+  if (const Lock lock(core.mutex); !queue.pending && queue.outgoing.empty()) return {};
+  FENCELINE_TRY(submit_locked(core, index, nullptr, nullptr));
+  return {};
+}
+
 }  // namespace
 
 Result<std::uint64_t> submit(Core& core, seam::Queue queue, Recording* recording, seam::Swapchain* swapchain) {
@@ -74,12 +81,13 @@ Result<std::uint64_t> submit(Core& core, seam::Queue queue, Recording* recording
   return submit_locked(core, queue, recording, swapchain);
 }
 
-Result<> flush_uploads(Core& core, seam::Queue index) {
-  Queue& queue = core.queues[index];
-  const std::lock_guard one_at_a_time(queue.submitting);
-  if (const Lock lock(core.mutex); !queue.pending && queue.outgoing.empty()) return {};
-  FENCELINE_TRY(submit_locked(core, index, nullptr, nullptr));
-  return {};
+Result<> flush_uploads(Core& core, seam::Queue queue) {
+  const std::lock_guard one_at_a_time(core.queues[queue].submitting);
+  return flush_locked(core, queue);
+}
+
+void flush_uploads_unless_busy(Core& core, seam::Queue queue) {
+  if (const std::unique_lock alone{core.queues[queue].submitting, std::try_to_lock}) (void)flush_locked(core, queue);
 }
 
 void flush_all_uploads(Core& core) {

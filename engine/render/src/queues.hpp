@@ -13,6 +13,8 @@ Result<std::uint64_t> submit(Core& core, seam::Queue queue, Recording* recording
 Result<> flush_uploads(Core& core, seam::Queue queue);
 // For housekeeping, which has nobody to tell of a failure: the next submit meets it again.
 void flush_all_uploads(Core& core);
+// For a frame, which must not wait for another thread's submit.
+void flush_uploads_unless_busy(Core& core, seam::Queue queue);
 
 // Brings Queue::completed up to date.
 void poll_queue(Core& core, seam::Queue queue);

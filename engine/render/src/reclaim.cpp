@@ -113,6 +113,9 @@ void reclaim_round(Core& core, Lock& lock, Clock::time_point start) {
   // Whoever creates pays to reclaim twice as much, whatever the clock says, so a backlog shrinks under any churn.
   reclaim_for_a_slice(core, lock, start, 2 * activity.created);
   report_blocker(core, lock, activity);
+  // No faster than at 120 frames a second, or an uncapped loop would give back what it needs a moment later.
+  if (start - core.last_ageing < std::chrono::milliseconds(8)) return;
+  core.last_ageing = start;
   free_idle_memory(core, lock);
 }
 
@@ -150,6 +153,7 @@ void Device::reclaim() {
   detail::poll_queues(*core_);
   detail::Lock lock(core_->mutex);
   detail::reclaim_all(*core_, lock);
+  core_->last_ageing = {};
   detail::reclaim_round(*core_, lock, detail::Clock::now());
 }
 

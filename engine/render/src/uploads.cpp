@@ -44,7 +44,7 @@ Result<> wait_for_staging(Core& core, Lock& lock, seam::Queue index) {
 }
 
 // Takes a range of staging memory. May let go of the lock.
-Result<Storage> allocate_staging(Core& core, Lock& lock, seam::Queue index, std::uint64_t size) {
+[[gnu::noinline]] Result<Storage> allocate_staging(Core& core, Lock& lock, seam::Queue index, std::uint64_t size) {
   Queue& queue = core.queues[index];
   if (queue.pending && queue.pending->staged_bytes >= 2 * piece_bytes(queue)) {
     {
@@ -136,7 +136,8 @@ UploadSet& pending_uploads(Core& core, Lock&, seam::Queue index) {
   return *queue.pending;
 }
 
-Result<> upload(Core& core, Lock& lock, UploadTo to, BufferSlice target, Bytes data, const Call& call) {
+[[gnu::flatten]] Result<> upload(Core& core, Lock& lock, UploadTo to, BufferSlice target, Bytes data,
+                                 const Call& call) {
   const std::uint64_t most = piece_bytes(core.queues[to.queue]);
   for (std::uint64_t done = 0; done < data.size(); done += most) {
     const std::uint64_t size = std::min<std::uint64_t>(most, data.size() - done);

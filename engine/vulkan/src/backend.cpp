@@ -10,6 +10,8 @@
 namespace fenceline::vulkan {
 namespace {
 
+constexpr std::chrono::milliseconds budget_lifetime(100);
+
 // Up to one timeline semaphore and one of a swapchain.
 struct Semaphores {
   void add(VkSemaphore semaphore, std::uint64_t value = 0) {
@@ -36,7 +38,7 @@ Limits limits_of(const Context& context) {
 }  // namespace
 
 Backend::Backend(std::unique_ptr<Context> context)
-    : context_(std::move(context)), formats_(*context_), descriptors_(*context_) {
+    : context_(std::move(context)), formats_(*context_), descriptors_(*context_), scatter_(*context_) {
   info = {"vulkan", info_of(context_->properties), limits_of(*context_), context_->can.direct_writes,
           context_->can.transfer_queue};
 }
@@ -54,10 +56,12 @@ bool Backend::supports(Format format, Usage usage, std::uint32_t samples) const 
 bool Backend::can_generate_mips(Format format) const { return formats_.can_generate_mips(format); }
 
 Result<std::unique_ptr<seam::Buffer>> Backend::create_buffer(const seam::BufferRequest& request) {
+  refresh_budgets(budget_lifetime);
   return Buffer::create(*context_, request);
 }
 
 Result<std::unique_ptr<seam::Texture>> Backend::create_texture(const seam::TextureRequest& request) {
+  refresh_budgets(budget_lifetime);
   return Texture::create(*context_, request);
 }
 
@@ -74,7 +78,7 @@ Result<std::unique_ptr<seam::Pipeline>> Backend::create_pipeline(const ComputePi
 }
 
 Result<std::unique_ptr<seam::CommandList>> Backend::create_command_list(seam::Queue queue) {
-  return CommandList::create(*context_, queue);
+  return CommandList::create(*context_, queue, scatter_);
 }
 
 Result<> Backend::submit(const seam::Submission& submission) {
@@ -128,15 +132,17 @@ Result<> Backend::wait(seam::Queue queue, std::uint64_t value) {
   return check(context_->vkWaitSemaphores(context_->device, &wanted, UINT64_MAX), "wait for the GPU");
 }
 
-// A new index makes VMA ask the driver for its budgets, which costs more than an empty frame. VMA also asks by itself
-// after every 30 allocations, and heaps does, so no one sees a stale figure.
-void Backend::begin_frame(std::uint64_t number) {
-  constexpr std::uint64_t frames_between_budgets = 128;
-  if (number % frames_between_budgets == 0) vmaSetCurrentFrameIndex(context_->allocator, ++frame_index_);
+// A new frame index makes VMA ask the driver for its budgets. That can take milliseconds while another thread
+// allocates, so it is left to those who need the answer, and no frame pays for it.
+void Backend::refresh_budgets(std::chrono::milliseconds unless_newer_than) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now - budgets_refreshed_.load() < unless_newer_than) return;
+  budgets_refreshed_ = now;
+  vmaSetCurrentFrameIndex(context_->allocator, ++frame_index_);
 }
 
 std::vector<HeapReport> Backend::heaps() {
-  vmaSetCurrentFrameIndex(context_->allocator, ++frame_index_);
+  refresh_budgets({});
   const VkPhysicalDeviceMemoryProperties* memory = nullptr;
   std::array<VmaBudget, VK_MAX_MEMORY_HEAPS> budgets{};
   vmaGetMemoryProperties(context_->allocator, &memory);

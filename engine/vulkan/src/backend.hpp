@@ -4,6 +4,7 @@
 
 #include "formats.hpp"
 #include "group.hpp"
+#include "scatter.hpp"
 
 namespace fenceline::vulkan {
 
@@ -29,17 +30,20 @@ class Backend final : public seam::Backend {
   Result<std::uint64_t> completed(seam::Queue queue) override;
   Result<> wait(seam::Queue queue, std::uint64_t value) override;
 
-  void begin_frame(std::uint64_t number) override;
   [[nodiscard]] std::vector<HeapReport> heaps() override;
   [[nodiscard]] std::string allocator_json() override;
 
   [[nodiscard]] Context& context() const { return *context_; }
 
  private:
+  void refresh_budgets(std::chrono::milliseconds unless_newer_than);
+
   std::unique_ptr<Context> context_;
   FormatSupport formats_;
   Descriptors descriptors_;
+  ScatterPipeline scatter_;
   std::array<std::vector<VkCommandBufferSubmitInfo>, seam::queue_count> submitted_lists_;
+  std::atomic<std::chrono::steady_clock::time_point> budgets_refreshed_;
   std::atomic<std::uint32_t> frame_index_ = 0;
 };
 

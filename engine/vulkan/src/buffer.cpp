@@ -27,11 +27,12 @@ Result<std::unique_ptr<seam::Buffer>> Buffer::create(const Context& context, con
   const auto families = context.families();
   VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                           .size = request.size,
-                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                   VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   if (used_by_shaders) {
     info.usage |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                   VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
   }
   if (context.can.transfer_queue) {
     info.sharingMode = VK_SHARING_MODE_CONCURRENT;
@@ -50,11 +51,9 @@ Result<std::unique_ptr<seam::Buffer>> Buffer::create(const Context& context, con
   buffer->mapped = static_cast<std::byte*>(allocated.pMappedData);
   buffer->allocated_bytes = allocated.size;
   buffer->read_by_host = request.memory == seam::Memory::readback;
-  if (used_by_shaders) {
-    const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                            .buffer = buffer->handle};
-    buffer->address = context.vkGetBufferDeviceAddress(context.device, &address);
-  }
+  const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                          .buffer = buffer->handle};
+  buffer->address = context.vkGetBufferDeviceAddress(context.device, &address);
   return buffer;
 }
 

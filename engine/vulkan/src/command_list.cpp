@@ -27,7 +27,8 @@ CommandList::~CommandList() {
   context_.vkDestroyCommandPool(context_.device, pool_, nullptr);
 }
 
-Result<std::unique_ptr<seam::CommandList>> CommandList::create(const Context& context, seam::Queue queue) {
+Result<std::unique_ptr<seam::CommandList>> CommandList::create(const Context& context, seam::Queue queue,
+                                                               ScatterPipeline& scatter) {
   constexpr std::string_view action = "create a command list";
   auto list = std::make_unique<CommandList>(context);
   const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
@@ -36,6 +37,7 @@ Result<std::unique_ptr<seam::CommandList>> CommandList::create(const Context& co
   const VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, list->pool_,
                                            VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
   FENCELINE_TRY(vulkan::create(list->handle, action, context.vkAllocateCommandBuffers, context.device, &buffer));
+  if (context.desc.fast_paths && queue == seam::graphics_queue) list->scatter_.emplace(context, scatter);
   if (context.desc.time_passes && context.can.timestamps) {
     const VkQueryPoolCreateInfo queries{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                         .queryType = VK_QUERY_TYPE_TIMESTAMP,
@@ -49,6 +51,7 @@ Result<std::unique_ptr<seam::CommandList>> CommandList::create(const Context& co
 Result<> CommandList::begin(seam::ScratchSource& scratch) {
   FENCELINE_TRY(check(context_.vkResetCommandPool(context_.device, pool_, 0), "reset a command list"));
   descriptor_chain.reset();
+  if (scatter_) scatter_->reset();
   draws_.begin_list(handle, scratch);
   error_.reset();
   const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,

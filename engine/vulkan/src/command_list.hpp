@@ -3,13 +3,15 @@
 #include "barriers.hpp"
 #include "descriptor_chain.hpp"
 #include "draws.hpp"
+#include "scatter.hpp"
 
 namespace fenceline::vulkan {
 
 // A command buffer with its own command pool and descriptor pools, all reset together.
 class alignas(64) CommandList final : public seam::CommandList {
  public:
-  static Result<std::unique_ptr<seam::CommandList>> create(const Context& context, seam::Queue queue);
+  static Result<std::unique_ptr<seam::CommandList>> create(const Context& context, seam::Queue queue,
+                                                           ScatterPipeline& scatter);
   explicit CommandList(const Context& context);
   ~CommandList() override;
 
@@ -51,6 +53,7 @@ class alignas(64) CommandList final : public seam::CommandList {
   std::optional<std::uint32_t> timer_;
   std::vector<seam::Subresource> targets_;
   std::vector<VkBufferCopy> regions_;
+  std::optional<Scatter> scatter_;  // where the queue can dispatch
   bool dispatched_ = false;
   Draws draws_;
 };

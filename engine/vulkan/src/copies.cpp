@@ -97,19 +97,29 @@ void CommandList::copy(const seam::CopyBatch& batch) {
   }
 }
 
-// One call for each run of copies between the same two buffers.
 void CommandList::copy_buffers(std::span<const seam::BufferCopy> copies) {
-  while (!copies.empty()) {
-    const seam::BufferCopy& first = copies.front();
-    regions_.clear();
-    for (const seam::BufferCopy& copy : copies) {
-      if (copy.source.buffer != first.source.buffer || copy.target.buffer != first.target.buffer) break;
-      regions_.push_back({copy.source.offset, copy.target.offset, copy.size});
-    }
-    context_.vkCmdCopyBuffer(handle, native(first.source).handle, native(first.target).handle,
+  constexpr std::ptrdiff_t fewest_to_scatter = 16;
+  // Scattering is only ever a saving, so if it cannot have its memory the copies go the usual way.
+  const bool scattered = scatter_ && std::ranges::count_if(copies, Scatter::takes) >= fewest_to_scatter &&
+                         scatter_->record(handle, copies);
+
+  // One call for each run of copies between the same two buffers.
+  const seam::BufferCopy* first = nullptr;
+  const auto issue = [&] {
+    if (first == nullptr) return;
+    context_.vkCmdCopyBuffer(handle, native(first->source).handle, native(first->target).handle,
                              static_cast<std::uint32_t>(regions_.size()), regions_.data());
-    copies = copies.subspan(regions_.size());
+    regions_.clear();
+  };
+  for (const seam::BufferCopy& copy : copies) {
+    if (scattered && Scatter::takes(copy)) continue;
+    if (first == nullptr || copy.source.buffer != first->source.buffer || copy.target.buffer != first->target.buffer) {
+      issue();
+      first = &copy;
+    }
+    regions_.push_back({copy.source.offset, copy.target.offset, copy.size});
   }
+  issue();
 }
 
 // Level by level, so that all the textures share each barrier. They end as they began, in their target layout.

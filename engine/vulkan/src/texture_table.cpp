@@ -41,9 +41,8 @@ Result<> TextureTable::open() {
 }
 
 bool TextureTable::holds(const BindingTypes& types) const {
-  return set != VK_NULL_HANDLE && types[0] != BindingType::none && std::ranges::all_of(types, [](BindingType type) {
-           return type == BindingType::sampled_texture || type == BindingType::none;
-         });
+  const auto other = std::ranges::find_if(types, [](BindingType type) { return type != BindingType::sampled_texture; });
+  return set != VK_NULL_HANDLE && other != types.begin() && (other == types.end() || *other == BindingType::none);
 }
 
 void TextureTable::write(std::uint32_t first, std::span<const VkDescriptorImageInfo> images) {

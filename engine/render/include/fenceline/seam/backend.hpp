@@ -74,8 +74,6 @@ class Backend : public Object {
   /// Waits until a queue's timeline reaches a value no higher than that of its last successful submit.
   virtual Result<> wait(Queue queue, std::uint64_t value) = 0;
 
-  /// Called once a frame, so that the backend can refresh its budgets.
-  virtual void begin_frame(std::uint64_t number) = 0;
   [[nodiscard]] virtual std::vector<HeapReport> heaps() = 0;
   [[nodiscard]] virtual std::string allocator_json() = 0;
 };
