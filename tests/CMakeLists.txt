@@ -20,10 +20,25 @@ function(fenceline_test_program name)
   fenceline_add_test(${name} ${name} --gtest_brief=1)
 endfunction()
 
-# Optimising test bodies would double the build time.
-add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+# fenceline_add_long_test(NAME PROGRAM FILTER) runs some of a program's tests again at length, for `./dev test --all`.
+function(fenceline_add_long_test name program filter)
+  fenceline_add_test(${name} ${program} --gtest_brief=1 --gtest_filter=${filter})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT FENCELINE_LONG_TESTS=1)
+  set_property(TEST ${name} PROPERTY LABELS slow)
+endfunction()
 
+# Optimising test bodies would double the build time. With one kind of relocation, programs and libraries can share a
+# precompiled header.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0;-fPIC>")
+if(FENCELINE_SANITIZE)
+  add_compile_definitions(FENCELINE_SANITIZED)
+endif()
+
+add_subdirectory(lifetime)
 add_subdirectory(render)
+add_subdirectory(fake)
+add_subdirectory(vulkan)
 add_subdirectory(metal)
 
 if(TARGET fenceline::imgui)

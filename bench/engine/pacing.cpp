@@ -50,10 +50,14 @@ void time_disturbances(const Settings& settings, Report& report) {
     std::vector<decltype(create(stage.device))> resources(100'000);
     for (auto& resource : resources) resource = create(stage.device);
     stage.device.wait_idle().value();
-    report.push_back(frames_beside(settings, stage, "frames, as 100000 " + what + " are dropped", [&] { resources.clear(); }));
+    report.push_back(
+        frames_beside(settings, stage, "frames, as 100000 " + what + " are dropped", [&] { resources.clear(); }));
   };
-  drop_many("buffers", [](Device& device) { return device.create_buffer({.name = "mesh", .usage = Usage::vertex, .size = 1024}).value(); });
-  drop_many("textures", [](Device& device) { return device.create_texture({.name = "picture", .size = {16, 16}}).value(); });
+  drop_many("buffers", [](Device& device) {
+    return device.create_buffer({.name = "mesh", .usage = Usage::vertex, .size = 1024}).value();
+  });
+  drop_many("textures",
+            [](Device& device) { return device.create_texture({.name = "picture", .size = {16, 16}}).value(); });
 
   Stage stage(scene, desc);
   const std::vector<std::byte> texels(4 << 20, std::byte{1});

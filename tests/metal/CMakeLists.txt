@@ -31,7 +31,7 @@ if(CMAKE_GENERATOR STREQUAL Ninja AND NOT FENCELINE_SANITIZE)
 endif()
 
 if(TARGET engine_metal)
-  fenceline_test_program(render_metal_tests SOURCES on_metal.cpp LIBRARIES render_suite render_fixture engine_metal)
+  fenceline_test_program(render_metal_tests SOURCES on_metal.cpp LIBRARIES render_suite engine_metal)
 endif()
 if(NOT LINUX)
   return()
@@ -59,7 +59,7 @@ target_compile_options(metal_model PRIVATE -fno-exceptions)
 target_compile_definitions(metal_model PRIVATE MODEL_COMPILE_SYMBOL="${compile_symbol}")
 target_link_options(metal_model INTERFACE LINKER:--wrap=${compile_symbol})
 
-fenceline_test_program(render_metal_model_tests SOURCES on_metal.cpp LIBRARIES render_suite render_fixture metal_model)
+fenceline_test_program(render_metal_model_tests SOURCES on_metal.cpp LIBRARIES render_suite metal_model)
 
 add_library(metal_backend_tests OBJECT backend_test.cpp)
 target_link_libraries(metal_backend_tests PUBLIC metal_model GTest::gmock)

@@ -129,8 +129,8 @@ TEST_P(Lifetime, ADeviceIsDroppedWithWorkInFlightAndThingsThatOutliveIt) {
   own.reset();
   EXPECT_THAT(own_messages.take(),
               ElementsAre(testing::AllOf(HasSubstr("2 resources were still alive"),
-                                         HasSubstr("buffer \"outliving\", created at suite.cpp:"),
-                                         HasSubstr("texture \"released\", created at suite.cpp:"))));
+                                         HasSubstr("buffer \"outliving\", created at helpers.cpp:"),
+                                         HasSubstr("texture \"released\", created at helpers.cpp:"))));
   open.render({.color = {{open.backbuffer()}}});
   EXPECT_FALSE(open.present());
 }

@@ -60,17 +60,20 @@ Result<> move_buffer(Core& core, Lock& lock, BufferHandle handle, const Storage&
   const auto found = find(core, lock, handle, call);
   FENCELINE_TRY(found);
   BufferSlot& slot = **found;
-  auto storage = std::make_unique<Storage>(to);
   // Opened first, so that the old storage and groups wait for the copy.
   UploadSet& uploads = pending_uploads(core, lock, seam::graphics_queue);
-  FENCELINE_TRY(rebuild_groups(core, lock, handle, *storage, call));
+  FENCELINE_TRY(rebuild_groups(core, lock, handle, to, call));
 
+  if (core.spare_storages.empty()) core.spare_storages.push_back(std::make_unique<Storage>());
+  Storage* storage = core.spare_storages.back().release();
+  core.spare_storages.pop_back();
+  *storage = to;
   const Storage& old = *slot.storage.load(std::memory_order_relaxed);
   const std::uint64_t kept = std::min(old.size, to.size);
   uploads.after_transfer = std::max(uploads.after_transfer, slot.after_transfer);
   uploads.later_writes.batch_for(Touch::reading(old, 0, kept), Touch::writing(*storage, 0, kept))
       .buffers.push_back({old.at, to.at, kept});
-  slot.storage = storage.release();
+  slot.storage = storage;
   slot.last_resize = ++core.resize_count;
   count_as_retired(core, lock, old);
   retire(core, lock, OldStorage{&old, &old != &slot.first_storage});
@@ -148,12 +151,14 @@ Result<> Device::resize(BufferHandle buffer, std::uint64_t size, Where where) {
   detail::BufferSlot& slot = **found;
   if (slot.transient) return misuse(core, call, describe(core, buffer), " belongs to a recording, and keeps its size");
   if (slot.storage.load()->size == size) return {};
-  const std::string name = slot.history.of(buffer).name;  // the slot may change hands while the lock is let go
+  std::string name = std::move(core.spare_name);
+  name = slot.history.of(buffer).name;  // a copy, since the slot may change hands while the lock is let go
   FENCELINE_TRY(detail::check_size(core, call, name, size));
 
   detail::Storage storage;
   FENCELINE_TRY(allocate_storage(core, lock, detail::pool_for(core, slot.usage),
                                  request_for(core, name, size, slot.alignment), storage));
+  core.spare_name = std::move(name);
   Result<> moved = detail::move_buffer(core, lock, buffer, storage, call);
   if (!moved) free_storage(core, lock, storage);
   return moved;

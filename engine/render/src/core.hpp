@@ -102,6 +102,7 @@ struct Core : std::enable_shared_from_this<Core> {
   // reclaim.cpp
   DeletionQueue<Retired, seam::queue_count> deletions;
   Activity activity;
+  std::uint64_t frame_of_last_overdue = 0;
   std::chrono::steady_clock::time_point last_ageing;
 
   // memory.cpp
@@ -122,7 +123,12 @@ struct Core : std::enable_shared_from_this<Core> {
   std::array<Queue, seam::queue_count> queues;
   Fifo<TextureHandle> awaited_mips;  // background textures, in the order of their data
 
+  // buffers.cpp; kept so that a resize does not allocate
+  std::vector<std::unique_ptr<Storage>> spare_storages;
+  std::string spare_name;
+
   // groups.cpp
+  std::vector<std::pair<GroupSlot*, seam::Group*>> rebuilt_groups;
   std::vector<std::unique_ptr<seam::Group>> spare_groups;
   std::vector<seam::Binding> resolved_bindings;  // of the group being made
 

@@ -178,7 +178,8 @@ void kill_group(Core& core, Lock& lock, GroupHandle handle, std::string_view los
 }
 
 Result<> rebuild_groups(Core& core, Lock& lock, BufferHandle buffer, const Storage& storage, const Call& call) {
-  std::vector<std::pair<GroupSlot*, seam::Group*>> rebuilt;
+  auto& rebuilt = core.rebuilt_groups;
+  rebuilt.clear();
   for (const GroupLink* link = core.buffers.at(buffer).groups; link != nullptr; link = link->next) {
     GroupSlot& slot = core.groups.at(link->group);
     if (!rebuilt.empty() && rebuilt.back().first == &slot) continue;  // it names the buffer twice

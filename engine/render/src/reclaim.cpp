@@ -38,7 +38,7 @@ class Step {
   }
   void operator()(OldStorage old) {
     defer(free_retired(core_, lock_, *old.storage));
-    if (old.on_heap) delete old.storage;
+    if (old.on_heap) core_.spare_storages.emplace_back(const_cast<Storage*>(old.storage));
   }
   void operator()(seam::Group* native) { recycle_native_group(core_, lock_, native); }
   void operator()(Recording* recording) { recycle_recording(core_, lock_, *recording); }
@@ -69,15 +69,14 @@ class Step {
   std::size_t slow_count_ = 0;
 };
 
-// Returns whether more may be due.
+// Returns whether more is due.
 [[gnu::flatten]] bool reclaim_step(Core& core, Lock& lock) {
   core.publish_writes(lock);
   Step step(core, lock);
-  const std::size_t count = core.deletions.reclaim(
-      {core.queues[0].completed, core.queues[1].completed}, [&](Retired record) { std::visit(step, record); },
-      step_size);
+  const std::array<std::uint64_t, seam::queue_count> completed{core.queues[0].completed, core.queues[1].completed};
+  core.deletions.reclaim(completed, [&](Retired record) { std::visit(step, record); }, step_size);
   step.finish();
-  return count == step_size;
+  return core.deletions.has_due(completed);
 }
 
 void reclaim_for_a_slice(Core& core, Lock& lock, Clock::time_point start, std::size_t least) {
@@ -88,13 +87,14 @@ void reclaim_for_a_slice(Core& core, Lock& lock, Clock::time_point start, std::s
 }
 
 // The engine never waits for an open recording, so all that it can do about a forgotten one is to say so.
-void report_blocker(Core& core, Lock& lock, const Activity& activity) {
-  constexpr std::uint64_t most_frames = 1000;
+void report_blocker(Core& core, Lock& lock, const Activity& activity, Clock::time_point now) {
   constexpr std::uint32_t most_overdue_rounds = 8;
   Recording* blocker = find_blocker(core, lock);
   if (blocker == nullptr || blocker->reported) return;
+  if (!blocker->blocking_since) blocker->blocking_since = now;
   if (activity.retired_bytes >= overdue_bytes) ++blocker->overdue_rounds;
-  if (core.frame_count - blocker->opened_in_frame < most_frames && blocker->overdue_rounds < most_overdue_rounds)
+  if (now - *blocker->blocking_since <= core.desc.open_recording_patience &&
+      blocker->overdue_rounds < most_overdue_rounds)
     return;
   blocker->reported = true;
   seam::report(core.desc, {MessageKind::open_recording,
@@ -112,7 +112,7 @@ void reclaim_round(Core& core, Lock& lock, Clock::time_point start) {
   const Activity activity = std::exchange(core.activity, {});
   // Whoever creates pays to reclaim twice as much, whatever the clock says, so a backlog shrinks under any churn.
   reclaim_for_a_slice(core, lock, start, 2 * activity.created);
-  report_blocker(core, lock, activity);
+  report_blocker(core, lock, activity, start);
   // No faster than at 120 frames a second, or an uncapped loop would give back what it needs a moment later.
   if (start - core.last_ageing < std::chrono::milliseconds(8)) return;
   core.last_ageing = start;
@@ -120,10 +120,16 @@ void reclaim_round(Core& core, Lock& lock, Clock::time_point start) {
 }
 
 void reclaim_overdue(Core& core, Lock& lock) {
+  // Frames bound what is in flight. Without them, and with a GPU that lags, only a wait can.
+  const bool no_frames = std::exchange(core.frame_of_last_overdue, core.frame_count) == core.frame_count;
+  const auto awaited = no_frames && core.retired_bytes >= 3 * overdue_bytes ? core.deletions.next_due() : std::nullopt;
   {
     const Unlocked unlocked(lock);
     flush_all_uploads(core);
     limit_submissions_in_flight(core);
+    for (const seam::Queue queue : {seam::graphics_queue, seam::transfer_queue}) {
+      if (awaited) (void)wait_for(core, queue, (*awaited)[queue]);
+    }
     poll_queues(core);
   }
   reclaim_round(core, lock, Clock::now());

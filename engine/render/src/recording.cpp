@@ -89,7 +89,7 @@ Recording& open_recording(Core& core, Lock&, std::string_view name, Where where)
   recording.id = core.deletions.open();
   recording.name = name;
   recording.where = where;
-  recording.opened_in_frame = core.frame_count;
+  recording.blocking_since.reset();
   return recording;
 }
 

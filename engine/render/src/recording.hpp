@@ -139,7 +139,7 @@ struct alignas(64) Recording final : seam::ScratchSource {
   std::optional<RecordingId> id;  // while it is open
   std::string name;
   Where where;
-  std::uint64_t opened_in_frame = 0;
+  std::optional<std::chrono::steady_clock::time_point> blocking_since;
   std::uint32_t overdue_rounds = 0;
   bool reported = false;
   bool publishes_times = false;

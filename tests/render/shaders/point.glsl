@@ -1,4 +1,4 @@
-// Each vertex of each instance lights one pixel of 64 x 64, and writes what it saw; Point in suite.hpp.
+// Each vertex of each instance lights one pixel of 64 x 64, and writes what it saw; Point in helpers.hpp.
 FENCELINE_CONSTANTS(int pixel; int instance_step; uint tag;);
 
 layout(location = 0) flat out uvec4 seen;

@@ -1,2 +1,2 @@
-// The constants of every test that draws a quad; Quad in suite.hpp.
+// The constants of every test that draws a quad; Quad in helpers.hpp.
 FENCELINE_CONSTANTS(vec4 corners; vec4 color; float depth; float lod;);

@@ -39,6 +39,9 @@ struct DeviceDesc {
   std::uint64_t memory_limit = 0;             ///< in bytes, below the driver's budget; 0 means none
   std::uint64_t staging_limit = 64ULL << 20;  ///< uploads wait for the GPU before they would stage more
 
+  /// How long a recording may hold back what has been destroyed before that is reported.
+  std::chrono::seconds open_recording_patience{10};
+
   /// Takes every diagnostic, on the thread that caused it, and must not use the device. The default prints them.
   std::function<void(const Message&)> on_message{};
   /// Called when an allocation of so many bytes is about to fail. It may drop resources; the engine then tries again.

@@ -1,0 +1,1 @@
+fenceline_test_program(lifetime_tests SOURCES deletion_queue_test.cpp handles_test.cpp LIBRARIES engine_lifetime)
