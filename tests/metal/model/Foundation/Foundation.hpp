@@ -55,6 +55,10 @@ class Allocatable : public Base {
  public:
   static Class* alloc() { return new Class; }
   Class* init() { return static_cast<Class*>(this); }
+
+ private:
+  friend Class;
+  Allocatable() = default;
 };
 
 template <class Class>
