@@ -11,5 +11,6 @@ dependencies:
   - tree-sitter-swift=0.7
   - webgpu-headers=0.0.0.2024.11.12.bac5208
   - tracy-profiler-client=0.13
+  - lz4-c=1.10
   - sdl3=3.4
   - wgpu-native=27

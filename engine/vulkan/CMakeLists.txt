@@ -1,5 +1,14 @@
-find_package(Vulkan 1.3 REQUIRED)
-find_path(VMA_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma HINTS ${Vulkan_INCLUDE_DIRS} REQUIRED)
+find_package(Vulkan 1.3 QUIET)
+find_path(VMA_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma HINTS ${Vulkan_INCLUDE_DIRS})
+find_program(FENCELINE_GLSLC glslc HINTS "$ENV{VULKAN_SDK}/bin")
+if(NOT Vulkan_FOUND OR NOT VMA_INCLUDE_DIR OR NOT FENCELINE_GLSLC)
+  set(needs "fenceline::vulkan needs Vulkan 1.3 (${Vulkan_LIBRARY}), VMA (${VMA_INCLUDE_DIR}) and glslc (${FENCELINE_GLSLC})")
+  if(FENCELINE_BUILD_VIEWER OR FENCELINE_BUILD_TESTS OR FENCELINE_BUILD_BENCH)
+    message(FATAL_ERROR "${needs}. Install them, or let ./dev do it.")
+  endif()
+  message(STATUS "${needs}, so it is left out")
+  return()
+endif()
 
 fenceline_library(vulkan
   src/adapter.cpp
@@ -30,7 +39,6 @@ target_link_libraries(engine_vulkan PUBLIC engine_render Vulkan::Vulkan)
 target_include_directories(engine_vulkan SYSTEM PRIVATE "${VMA_INCLUDE_DIR}")
 target_compile_definitions(engine_vulkan PRIVATE VK_ENABLE_BETA_EXTENSIONS) # for the portability subset
 
-find_program(FENCELINE_GLSLC glslc HINTS "$ENV{VULKAN_SDK}/bin" REQUIRED)
 add_custom_command(
   OUTPUT scatter.comp.inc
   COMMAND "${FENCELINE_GLSLC}" --target-env=vulkan1.2 -O -mfmt=num -o scatter.comp.inc "${CMAKE_CURRENT_SOURCE_DIR}/shaders/scatter.comp"

@@ -53,6 +53,7 @@ TEST_F(Allocator, RefusesMoreWhileTheBudgetIsBelowUsage) {
   EXPECT_EQ(heap.used, 2U << 20);
   EXPECT_EQ(heap.budget, 1U << 20);
   EXPECT_EQ(device.create_buffer(large).error().code, ErrorCode::out_of_memory);
+  EXPECT_EQ(device.create_texture({.size = {4096, 4096}}).error().code, ErrorCode::out_of_memory);
   squeezed = false;
   (void)device.memory();
   EXPECT_TRUE(device.create_buffer(large));

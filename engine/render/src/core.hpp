@@ -10,6 +10,7 @@
 #include <fenceline/seam/backend.hpp>
 #include <fenceline/seam/text.hpp>
 #include <mutex>
+#include <thread>
 #include <variant>
 
 #include "copy_queue.hpp"
@@ -116,8 +117,7 @@ struct Core : std::enable_shared_from_this<Core> {
   BufferPool readback_pool{seam::Memory::readback, Category::transient};
   TextureCache texture_cache;
   DirectWrites direct_writes;
-  std::recursive_mutex relieving;  // one pressure callback at a time
-  bool in_pressure_callback = false;
+  std::vector<std::thread::id> in_pressure_callback;
 
   // queues.cpp, uploads.cpp
   std::array<Queue, seam::queue_count> queues;

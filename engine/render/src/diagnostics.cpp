@@ -14,6 +14,11 @@ void print(std::string_view line) {
 
 Result<>::Result(const Error& error) : error_(new Error(error)) {}
 
+const Error& Result<>::error() const {
+  if (error_ == nullptr) abort_with({ErrorCode::misuse, "Result::error: the call succeeded"});
+  return *error_;
+}
+
 void Result<>::free(const Error* error) { delete error; }
 
 void abort_with(const Error& error) {

@@ -44,6 +44,11 @@ Result<std::unique_ptr<seam::Buffer>> create_buffer(Core& core, const seam::Buff
   return create_within_limit(core, request.size, [&] { return core.backend->create_buffer(request); });
 }
 
+Need need_of(const BufferPool& pool, const StorageRequest& request) {
+  return {"buffer", request.name, request.size,
+          pool.memory == seam::Memory::dynamic || pool.memory == seam::Memory::readback};
+}
+
 // Each new block doubles the pool, up to a point: few blocks, and little slack. Runs without the lock.
 Result<Storage> grow(Core& core, BufferPool& pool, const StorageRequest& request) {
   const std::lock_guard one_at_a_time(pool.growing);
@@ -96,13 +101,13 @@ void set_memory_limits(Core& core) {
 
 Result<Storage> allocate_in_new_block(Core& core, Lock& lock, BufferPool& pool, const StorageRequest& request) {
   const Unlocked unlocked(lock);
-  return with_relief(core, "buffer", request.name, request.size, [&] { return grow(core, pool, request); });
+  return with_relief(core, need_of(pool, request), [&] { return grow(core, pool, request); });
 }
 
 Result<Storage> allocate_alone(Core& core, Lock& lock, const BufferPool& pool, const StorageRequest& request) {
   auto buffer = [&] {
     const Unlocked unlocked(lock);
-    return with_relief(core, "buffer", request.name, request.size,
+    return with_relief(core, need_of(pool, request),
                        [&] { return create_buffer(core, {request.name, pool.category, pool.memory, request.size}); });
   }();
   FENCELINE_TRY(buffer);
@@ -114,7 +119,7 @@ Result<std::unique_ptr<seam::Texture>> allocate_texture(Core& core, Lock& lock, 
                                                         const seam::TextureRequest& request) {
   const Unlocked unlocked(lock);
   const std::uint64_t estimate = packed_bytes(request.shape);
-  return with_relief(core, "texture", name, estimate, [&] {
+  return with_relief(core, {"texture", name, estimate}, [&] {
     return create_within_limit(core, estimate, [&] { return core.backend->create_texture(request); });
   });
 }

@@ -1,5 +1,7 @@
 #include "pressure.hpp"
 
+#include <algorithm>
+
 #include "memory.hpp"
 #include "queues.hpp"
 #include "reclaim.hpp"
@@ -9,7 +11,7 @@ namespace fenceline::detail {
 
 bool Relief::step() {
   if (reclaimed_ && !wait_for_oldest_submission()) {
-    if (std::exchange(asked_user_, true) || !core_.desc.on_memory_pressure) return false;
+    if (!std::exchange(may_ask_user_, false) || !core_.desc.on_memory_pressure) return false;
     call_user();
     reclaimed_ = false;
   }
@@ -35,17 +37,23 @@ bool Relief::wait_for_oldest_submission() {
   return false;
 }
 
+// With no lock of the engine's held, so the callback may take any of the user's.
 void Relief::call_user() {
-  const std::lock_guard one_at_a_time(core_.relieving);
-  if (std::exchange(core_.in_pressure_callback, true)) return;  // the callback itself is allocating
-  core_.desc.on_memory_pressure(bytes_);
-  core_.in_pressure_callback = false;
+  const std::thread::id self = std::this_thread::get_id();
+  Lock lock(core_.mutex);
+  if (std::ranges::count(core_.in_pressure_callback, self) > 0) return;  // the callback itself is allocating
+  core_.in_pressure_callback.push_back(self);
+  {
+    const Unlocked unlocked(lock);
+    core_.desc.on_memory_pressure(need_.bytes);
+  }
+  std::erase(core_.in_pressure_callback, self);
 }
 
-Error Relief::explain(std::string_view kind, std::string_view name, const Error& cause) const {
+Error Relief::explain(const Error& cause) const {
   Lock lock(core_.mutex);
-  std::string message = text("out of memory for ", named(kind, name), " of ", describe_bytes(bytes_), ": ",
-                             cause.message, ", and ", describe_bytes(core_.allocated_bytes), " are allocated");
+  std::string message = text("out of memory for ", named(need_.kind, need_.name), " of ", describe_bytes(need_.bytes),
+                             ": ", cause.message, ", and ", describe_bytes(core_.allocated_bytes), " are allocated");
   if (const Recording* blocker = find_blocker(core_, lock); blocker != nullptr && core_.retired_bytes > 0) {
     message += text(", of which ", describe_bytes(core_.retired_bytes), " are retired and wait for ",
                     describe(*blocker), " to close");

@@ -1,12 +1,13 @@
 #include "buffer.hpp"
 
+#include "allocation.hpp"
+
 namespace fenceline::vulkan {
 namespace {
 
 // Only coherent memory is ever mapped, so nothing needs flushing. Every device has some.
 VmaAllocationCreateInfo allocation_for(const Context& context, seam::Memory memory) {
-  VmaAllocationCreateInfo info{.flags = VMA_ALLOCATION_CREATE_WITHIN_BUDGET_BIT,
-                               .usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
+  VmaAllocationCreateInfo info{.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
   if (memory == seam::Memory::device) {
     info.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;  // or a full heap would spill into slow memory unseen
     if (!context.can.direct_writes) return info;
@@ -41,10 +42,15 @@ Result<std::unique_ptr<seam::Buffer>> Buffer::create(const Context& context, con
   }
 
   auto buffer = std::make_unique<Buffer>(context);
-  const VmaAllocationCreateInfo wanted = allocation_for(context, request.memory);
   VmaAllocationInfo allocated{};
+  const auto find = [&](const auto& wanted, std::uint32_t& type) {
+    return vmaFindMemoryTypeIndexForBufferInfo(context.allocator, &info, &wanted, &type);
+  };
+  const auto create = [&](const auto& wanted) {
+    return vmaCreateBuffer(context.allocator, &info, &wanted, &buffer->handle, &buffer->allocation_, &allocated);
+  };
   FENCELINE_TRY(
-      check(vmaCreateBuffer(context.allocator, &info, &wanted, &buffer->handle, &buffer->allocation_, &allocated),
+      check(allocate_within_budget(context, allocation_for(context, request.memory), request.size, find, create),
             "create a buffer"));
   tag(context, buffer->allocation_, request.category);
   context.set_name(VK_OBJECT_TYPE_BUFFER, buffer->handle, request.name);

@@ -21,9 +21,4 @@ class Buffer final : public seam::Buffer {
 
 inline const Buffer& native(const seam::BufferAt& at) { return *static_cast<const Buffer*>(at.buffer); }
 
-// Names an allocation after its category, for VMA's JSON.
-inline void tag(const Context& context, VmaAllocation allocation, Category category) {
-  vmaSetAllocationName(context.allocator, allocation, category_names[static_cast<std::size_t>(category)].data());
-}
-
 }  // namespace fenceline::vulkan

@@ -1,6 +1,7 @@
 #include "command_list.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace fenceline::vulkan {
 namespace {
@@ -44,6 +45,10 @@ Result<std::unique_ptr<seam::CommandList>> CommandList::create(const Context& co
                                         .queryCount = 2 * seam::max_timed_passes};
     FENCELINE_TRY(
         vulkan::create(list->timestamps_, action, context.vkCreateQueryPool, context.device, &queries, nullptr));
+    auto ticks = Buffer::create(context, {"timestamps", Category::transient, seam::Memory::readback,
+                                          queries.queryCount * sizeof(std::uint64_t)});
+    FENCELINE_TRY(ticks);
+    list->ticks_ = std::move(*ticks);
   }
   return list;
 }
@@ -60,6 +65,12 @@ Result<> CommandList::begin(seam::ScratchSource& scratch) {
 }
 
 Result<> CommandList::end() {
+  if (const std::uint32_t timers = std::exchange(timers_used_, 0); timers > 0) {
+    barriers_.wait_for_all(handle);
+    context_.vkCmdCopyQueryPoolResults(handle, timestamps_, 0, 2 * timers, native(seam::BufferAt{ticks_.get()}).handle,
+                                       0, sizeof(std::uint64_t), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+    barriers_.show_to_host(handle);
+  }
   FENCELINE_TRY(check(context_.vkEndCommandBuffer(handle), "record a command list"));
   if (error_) return *error_;
   return {};
@@ -74,6 +85,7 @@ void CommandList::begin_pass(const seam::PassLabel& label, VkPipelineBindPoint b
   barriers_.wait_for_all(handle);
   timer_ = timestamps_ != VK_NULL_HANDLE ? label.timer : std::nullopt;
   if (timer_) {
+    timers_used_ = *timer_ + 1;
     context_.vkCmdResetQueryPool(handle, timestamps_, 2 * *timer_, 2);
     context_.vkCmdWriteTimestamp2(handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, 2 * *timer_);
   }
@@ -171,12 +183,7 @@ void CommandList::end_compute() { end_pass(); }
 
 void CommandList::read_timers(std::span<std::chrono::nanoseconds> durations) {
   std::array<std::uint64_t, 2 * seam::max_timed_passes> ticks{};
-  if (timestamps_ != VK_NULL_HANDLE &&
-      context_.vkGetQueryPoolResults(context_.device, timestamps_, 0, static_cast<std::uint32_t>(2 * durations.size()),
-                                     sizeof ticks, ticks.data(), sizeof ticks[0],
-                                     VK_QUERY_RESULT_64_BIT) != VK_SUCCESS) {
-    ticks = {};
-  }
+  if (ticks_) std::memcpy(ticks.data(), ticks_->mapped, 2 * durations.size() * sizeof ticks[0]);
   for (std::size_t timer = 0; timer < durations.size(); ++timer) {
     const std::uint64_t elapsed = std::max(ticks[2 * timer], ticks[2 * timer + 1]) - ticks[2 * timer];
     durations[timer] = std::chrono::nanoseconds(

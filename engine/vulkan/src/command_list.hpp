@@ -48,6 +48,8 @@ class alignas(64) CommandList final : public seam::CommandList {
   const Context& context_;
   VkCommandPool pool_{};
   VkQueryPool timestamps_{};
+  std::unique_ptr<seam::Buffer> ticks_;  // a copy of them, since asking for query results may wait for the whole device
+  std::uint32_t timers_used_ = 0;
   Barriers barriers_;
   std::optional<Error> error_;  // reported by end
   std::optional<std::uint32_t> timer_;

@@ -1,6 +1,6 @@
 #include "texture.hpp"
 
-#include "buffer.hpp"
+#include "allocation.hpp"
 #include "formats.hpp"
 
 namespace fenceline::vulkan {
@@ -60,13 +60,23 @@ Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, c
   }
 
   auto texture = std::make_unique<Texture>(context, shape);
-  const VmaAllocationCreateInfo wanted{.flags = VMA_ALLOCATION_CREATE_WITHIN_BUDGET_BIT,
-                                       .usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE,
-                                       .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
   VmaAllocationInfo allocated{};
-  FENCELINE_TRY(
-      check(vmaCreateImage(context.allocator, &info, &wanted, &texture->image, &texture->allocation_, &allocated),
-            "create a texture"));
+  const auto find = [&](const auto& wanted, std::uint32_t& type) {
+    return vmaFindMemoryTypeIndexForImageInfo(context.allocator, &info, &wanted, &type);
+  };
+  const auto create = [&](const auto& wanted) {
+    return vmaCreateImage(context.allocator, &info, &wanted, &texture->image, &texture->allocation_, &allocated);
+  };
+  // Most textures fit a block that exists, and need no look at the budget. Targets are better off in memory of their
+  // own.
+  constexpr VkMemoryPropertyFlags on_device = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  const VmaAllocationCreateInfo in_a_block{VMA_ALLOCATION_CREATE_NEVER_ALLOCATE_BIT,
+                                           VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE, on_device};
+  if (request.category == Category::target || create(in_a_block) != VK_SUCCESS) {
+    FENCELINE_TRY(
+        check(allocate_within_budget(context, {0, in_a_block.usage, on_device}, packed_bytes(shape), find, create),
+              "create a texture"));
+  }
   tag(context, texture->allocation_, request.category);
   texture->allocated_bytes = allocated.size;
   FENCELINE_TRY(texture->create_view(texture->usual_view, texture->usual_));

@@ -44,7 +44,8 @@ struct DeviceDesc {
 
   /// Takes every diagnostic, on the thread that caused it, and must not use the device. The default prints them.
   std::function<void(const Message&)> on_message{};
-  /// Called when an allocation of so many bytes is about to fail. It may drop resources; the engine then tries again.
+  /// Called when creating, resizing or writing a resource is about to fail for want of so many bytes, on that thread,
+  /// so perhaps on several at once. It may drop resources; the engine then tries again.
   std::function<void(std::uint64_t bytes)> on_memory_pressure{};
 
   /// These change no picture, and exist for debugging.

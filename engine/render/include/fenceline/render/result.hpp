@@ -45,8 +45,8 @@ class [[nodiscard]] Result<void> {
 
   /// Whether the call succeeded.
   explicit operator bool() const { return error_ == nullptr; }
-  /// Why it did not. Only for a failed result.
-  [[nodiscard]] const Error& error() const { return *error_; }
+  /// Why it did not. Aborts if it did.
+  [[nodiscard, gnu::cold]] const Error& error() const;
   /// Aborts with the error's message if the call failed.
   void value() const {
     if (error_ != nullptr) [[unlikely]]
@@ -85,7 +85,7 @@ class [[nodiscard]] Result {
 
   /// Whether the call succeeded.
   explicit operator bool() const { return static_cast<bool>(status_); }
-  /// Why it did not. Only for a failed result.
+  /// Why it did not. Aborts if it did.
   [[nodiscard]] const Error& error() const { return status_.error(); }
 
   /// The value. Aborts with the error's message if there is none.

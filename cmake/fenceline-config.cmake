@@ -1,0 +1,36 @@
+# Offers each library whose dependencies are present: fenceline::lifetime, ::render, ::vulkan, ::metal and ::imgui.
+# Name the ones that you need as COMPONENTS to learn why one is missing.
+
+# fenceline_import(NAME [PACKAGE ARGUMENTS...])
+macro(fenceline_import name)
+  set(fenceline_${name}_FOUND FALSE)
+  set(fenceline_${name}_lacks "was not built")
+  if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/${name}.cmake")
+    set(fenceline_${name}_FOUND TRUE)
+    if(${ARGC} GREATER 1)
+      find_package(${ARGN} QUIET)
+      set(fenceline_${name}_FOUND ${${ARGV1}_FOUND})
+      set(fenceline_${name}_lacks "needs the package ${ARGV1}, which was not found")
+    endif()
+    if(fenceline_${name}_FOUND)
+      include("${CMAKE_CURRENT_LIST_DIR}/${name}.cmake")
+    endif()
+  endif()
+endmacro()
+
+fenceline_import(lifetime)
+fenceline_import(render Threads)
+fenceline_import(vulkan Vulkan 1.3)
+fenceline_import(metal)
+fenceline_import(imgui imgui CONFIG)
+fenceline_import(msl)
+
+set_property(GLOBAL PROPERTY FENCELINE_SHADER_INCLUDE_DIR "${CMAKE_CURRENT_LIST_DIR}")
+include("${CMAKE_CURRENT_LIST_DIR}/shaders.cmake")
+
+foreach(component IN LISTS fenceline_FIND_COMPONENTS)
+  if(fenceline_FIND_REQUIRED_${component} AND NOT fenceline_${component}_FOUND)
+    set(fenceline_FOUND FALSE)
+    set(fenceline_NOT_FOUND_MESSAGE "fenceline::${component} is not available: it ${fenceline_${component}_lacks}")
+  endif()
+endforeach()

@@ -1,0 +1,42 @@
+// VMA checks a budget before it adds a block, but not before it falls back on an allocation of its own for a resource.
+// So the backend picks the memory type, and checks the heap itself whenever no existing block has room.
+#pragma once
+
+#include "context.hpp"
+
+namespace fenceline::vulkan {
+
+// Names an allocation after its category, for VMA's JSON.
+inline void tag(const Context& context, VmaAllocation allocation, Category category) {
+  vmaSetAllocationName(context.allocator, allocation, category_names[static_cast<std::size_t>(category)].data());
+}
+
+inline bool fits_budget(const Context& context, std::uint32_t memory_type, VkDeviceSize size) {
+  const VkPhysicalDeviceMemoryProperties* memory = nullptr;
+  std::array<VmaBudget, VK_MAX_MEMORY_HEAPS> budgets;
+  vmaGetMemoryProperties(context.allocator, &memory);
+  vmaGetHeapBudgets(context.allocator, budgets.data());
+  const VmaBudget& heap = budgets[memory->memoryTypes[memory_type].heapIndex];
+  return heap.usage + size <= heap.budget;
+}
+
+// Tries each suitable memory type, best first. `find(info, type)` and `create(info)` are VMA's calls for the resource.
+template <class Find, class Create>
+VkResult allocate_within_budget(const Context& context, VmaAllocationCreateInfo wanted, VkDeviceSize size, Find find,
+                                Create create) {
+  VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  wanted.memoryTypeBits = ~0U;
+  for (std::uint32_t type = 0; result == VK_ERROR_OUT_OF_DEVICE_MEMORY && find(wanted, type) == VK_SUCCESS;
+       wanted.memoryTypeBits &= ~(1U << type)) {
+    VmaAllocationCreateInfo attempt = wanted;
+    attempt.memoryTypeBits = 1U << type;
+    attempt.flags |= fits_budget(context, type, size) ? VMA_ALLOCATION_CREATE_WITHIN_BUDGET_BIT
+                                                      : VMA_ALLOCATION_CREATE_NEVER_ALLOCATE_BIT;
+    result = create(attempt);
+    if (result == VK_ERROR_FEATURE_NOT_PRESENT)
+      result = VK_ERROR_OUT_OF_DEVICE_MEMORY;  // it needs an allocation of its own
+  }
+  return result;
+}
+
+}  // namespace fenceline::vulkan

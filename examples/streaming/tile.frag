@@ -1,0 +1,8 @@
+#version 460
+#include <fenceline.glsl>
+
+layout(set = 0, binding = 0) uniform sampler2D tile;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+void main() { color = texture(tile, uv); }

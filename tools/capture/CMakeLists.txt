@@ -1,0 +1,10 @@
+# Only Tracy's headers: linking its client would make this listen and broadcast too.
+find_path(TRACY_INCLUDE_DIR common/TracyProtocol.hpp HINTS "$ENV{FENCELINE_TOOLS}/include/tracy")
+find_path(LZ4_INCLUDE_DIR lz4.h HINTS "$ENV{FENCELINE_TOOLS}/include")
+find_library(LZ4_LIBRARY lz4 HINTS "$ENV{FENCELINE_TOOLS}/lib")
+if(TRACY_INCLUDE_DIR AND LZ4_INCLUDE_DIR AND LZ4_LIBRARY AND NOT FENCELINE_SANITIZE)
+  add_executable(engine_capture capture.cpp)
+  target_include_directories(engine_capture SYSTEM PRIVATE "${TRACY_INCLUDE_DIR}" "${LZ4_INCLUDE_DIR}")
+  target_link_libraries(engine_capture PRIVATE engine_render "${LZ4_LIBRARY}" nlohmann_json::nlohmann_json)
+  target_compile_options(engine_capture PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+endif()
