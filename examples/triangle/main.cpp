@@ -4,7 +4,7 @@
 #include <triangle.frag.hpp>
 #include <triangle.vert.hpp>
 
-#define GLFW_INCLUDE_VULKAN
+#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
 using namespace fenceline;

@@ -8,7 +8,7 @@
 #include <sprite.vert.hpp>
 #include <thread>
 
-#define GLFW_INCLUDE_VULKAN
+#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
 using namespace fenceline;
