@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25...4.4)
 project(fenceline VERSION 0.1.0 LANGUAGES CXX)
 
 option(FENCELINE_BUILD_VIEWER "Build engine_viewer" ${PROJECT_IS_TOP_LEVEL})

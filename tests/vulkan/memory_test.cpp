@@ -68,12 +68,14 @@ TEST_F(Allocator, NeverMapsMemoryThatIsNotCoherent) {
     }
     memory.memoryTypeCount *= 2;
   });
-  FENCELINE_REPLACE(shim, vkGetBufferMemoryRequirements2, [](auto real, auto device, auto* info, auto* needs) {
+  const auto allow_twins = [](auto real, auto device, auto* info, auto* needs) {
     real(device, info, needs);
     const std::uint32_t types = std::exchange(needs->memoryRequirements.memoryTypeBits, 0);
     for (std::uint32_t type = 0; type < 16; ++type)
       needs->memoryRequirements.memoryTypeBits |= (types >> type & 1) * 3 << 2 * type;
-  });
+  };
+  FENCELINE_REPLACE(shim, vkGetBufferMemoryRequirements2, allow_twins);
+  FENCELINE_REPLACE(shim, vkGetDeviceBufferMemoryRequirements, allow_twins);
   std::vector<std::uint32_t> twins_taken;
   FENCELINE_REPLACE(shim, vkAllocateMemory, [&](auto real, auto device, auto* info, auto* callbacks, auto* memory) {
     VkMemoryAllocateInfo true_info = *info;

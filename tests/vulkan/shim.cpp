@@ -12,7 +12,8 @@ Shim* current = nullptr;
 #define FENCELINE_ALLOCATOR_FUNCTIONS(X) \
   X(vkAllocateMemory) X(vkFreeMemory) X(vkMapMemory) X(vkCreateBuffer) X(vkDestroyBuffer) X(vkCreateImage) \
   X(vkDestroyImage) X(vkBindBufferMemory) X(vkBindImageMemory) X(vkGetPhysicalDeviceMemoryProperties) \
-  X(vkGetPhysicalDeviceMemoryProperties2) X(vkGetBufferMemoryRequirements2) X(vkDeviceWaitIdle)
+  X(vkGetPhysicalDeviceMemoryProperties2) X(vkGetBufferMemoryRequirements2) X(vkDeviceWaitIdle) \
+  X(vkGetDeviceBufferMemoryRequirements)
 // clang-format on
 
 void count_call(std::string_view name, std::int64_t objects) {
