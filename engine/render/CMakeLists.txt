@@ -29,6 +29,7 @@ fenceline_library(render
   src/render_pass.cpp
   src/reports.cpp
   src/spirv.cpp
+  src/stage_interface.cpp
   src/surfaces.cpp
   src/texture_cache.cpp
   src/textures.cpp

@@ -25,6 +25,7 @@ fenceline_library(vulkan
   src/instance.cpp
   src/layouts.cpp
   src/pipeline.cpp
+  src/requirements.cpp
   src/results.cpp
   src/samplers.cpp
   src/scatter.cpp

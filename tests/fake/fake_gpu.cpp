@@ -158,13 +158,13 @@ class FakeBackend final : public seam::Backend {
     constexpr std::uint64_t plenty = 1ULL << 32;
     info = {"fake",
             {"fake", true},
-            {16384, 2048, 2048, 65535, plenty, 65536, plenty},
+            {16384, 2048, 2048, 65535, plenty, 65536, plenty, 1024, {1024, 1024, 64}, 32768},
             desc.direct_writes,
             gpu.has_transfer_queue};
   }
 
   [[nodiscard]] bool supports(Format, Usage, std::uint32_t) const override { return true; }
-  [[nodiscard]] bool can_generate_mips(Format) const override { return true; }
+  [[nodiscard]] seam::FormatAbilities abilities(Format) const override { return {true, true, true}; }
 
   Result<std::unique_ptr<seam::Buffer>> create_buffer(const seam::BufferRequest& request) override {
     FENCELINE_TRY(check_budget(request.size));

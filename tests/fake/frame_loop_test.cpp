@@ -88,12 +88,25 @@ TEST_F(FrameLoop, AResourceInUseOnTheTransferQueueAloneWaitsForThatQueue) {
 TEST_F(FrameLoop, AFailedSubmitLosesNoUploadAndIsNeverWaitedFor) {
   Device& device = open({.direct_writes = false});
   const Buffer words = Helpers(device).buffer(Usage::vertex, Words{1, 1});
-  gpu.failing_submits = 2;
+  gpu.failing_submits = 3;  // the second frame first tries the uploads again
   EXPECT_FALSE(device.begin_frame()->present());
   device.write(words, 2U).value();
   EXPECT_FALSE(device.begin_frame()->present());
   for (int frame = 0; frame < 4; ++frame) device.begin_frame()->present().value();
   EXPECT_THAT(Helpers(device).contents(words), ElementsAre(2, 1));
+}
+
+TEST_F(FrameLoop, BackgroundUploadsWhoseSubmitFailedAreSentByALaterFrame) {
+  Device& device = open({.direct_writes = false});
+  auto upload = device.upload_buffer({.usage = Usage::vertex, .data = 1U}).value();
+  gpu.failing_submits = 1;
+  EXPECT_FALSE(device.is_complete(upload.ticket));
+  upload.resource.reset();
+  for (int frame = 0; frame < 4; ++frame) {
+    device.begin_frame()->present().value();
+    gpu.finish_all();
+  }
+  EXPECT_EQ(device.memory().retired, 0U);
 }
 
 TEST_F(FrameLoop, ADeleterMayDestroyMoreInReclaimAndAtShutdown) {

@@ -96,8 +96,11 @@ TEST_F(Memory, TheErrorNamesARecordingThatHoldsMemoryBack) {
 TEST_F(Memory, ARecordingIsReportedOnceMuchPilesUpBehindIt) {
   Device& device = open();
   const Commands open_meanwhile = device.begin_commands("bake").value();
-  for (int round = 0; round < 100; ++round) allocate(device, 8 * mebibyte).value();
-  EXPECT_THAT(messages.take(), ElementsAre(HasSubstr("is still open, and holds back 512.0 MiB")));
+  for (int frame = 0; frame < 100; ++frame) {
+    allocate(device, 8 * mebibyte).value();
+    device.begin_frame()->present().value();
+  }
+  EXPECT_THAT(messages.take(), ElementsAre(HasSubstr("is still open, and holds back 520.0 MiB")));
 }
 
 TEST_F(Memory, ABudgetThatFallsBelowUsageRefusesMoreUntilItRises) {

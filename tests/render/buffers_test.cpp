@@ -6,7 +6,8 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 
-FENCELINE_RENDERING_SUITE(Buffers);
+using Buffers = Rendering;
+FENCELINE_IN_BOTH_MODES(Buffers);
 
 TEST_P(Buffers, HoldTheirFirstDataAtEverySize) {
   for (const std::size_t size : {1, 63, 65, 4096, (1 << 20) + 1, 9 << 20}) {

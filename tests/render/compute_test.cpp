@@ -6,7 +6,8 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 
-FENCELINE_RENDERING_SUITE(Compute);
+using Compute = Rendering;
+FENCELINE_IN_BOTH_MODES(Compute);
 
 TEST_P(Compute, EachDispatchSeesTheOneBefore) {
   const Pipeline add = add_pipeline();

@@ -9,7 +9,8 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 
-FENCELINE_RENDERING_SUITE(Draws);
+using Draws = Rendering;
+FENCELINE_IN_BOTH_MODES(Draws);
 
 TEST_P(Draws, SeeTrueVertexAndInstanceIndices) {
   const Pipeline points = point_pipeline();
@@ -112,8 +113,7 @@ TEST_P(Draws, ComeFromAnIndirectBuffer) {
                .vertices = vertices,
                .indices = indices,
                .constants = Point{0, 10, 3},
-               .indirect = {indexed, sizeof(IndirectIndexedDraw)},
-               .count = 1});
+               .indirect = {indexed, sizeof(IndirectIndexedDraw)}});
   });
   EXPECT_THAT((std::array{seen[60], seen[2], seen[14], seen[37]}),
               ElementsAre(Seen{100, 0, 0, 1}, Seen{102, 2, 0, 2}, Seen{104, 4, 1, 2}, Seen{107, 7, 3, 3}));

@@ -6,7 +6,8 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 
-FENCELINE_RENDERING_SUITE(Frames);
+using Frames = Rendering;
+FENCELINE_IN_BOTH_MODES(Frames);
 
 TEST_P(Frames, DrawToASurfaceWithoutAWindowAsItResizes) {
   Surface surface = device.create_surface({}).value();

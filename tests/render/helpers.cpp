@@ -60,7 +60,7 @@ Texture Helpers::tag_texture(std::uint32_t tag) {
   return device.create_texture({.format = Format::r32_uint, .size = {1, 1}, .data = tag}).value();
 }
 
-Group Helpers::group(List<Binding> bindings, std::string_view name) {
+Group Helpers::group(const List<Binding>& bindings, std::string_view name) {
   return device.create_group({name, bindings}).value();
 }
 

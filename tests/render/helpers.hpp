@@ -64,7 +64,7 @@ class Helpers {
   Texture target(Extent size, Format format = Format::rgba8_unorm, std::uint32_t samples = 1);
   // A 1x1 texture for tagged.frag.
   Texture tag_texture(std::uint32_t tag);
-  Group group(List<Binding> bindings, std::string_view name = {});
+  Group group(const List<Binding>& bindings, std::string_view name = {});
   // For quad.vert, into rgba8_unorm unless the description says otherwise.
   Pipeline quad_pipeline(const Shader& fragment, RenderPipelineDesc desc = {});
   // For point.vert, into rgba32_uint.

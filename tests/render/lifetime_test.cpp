@@ -8,7 +8,8 @@ using testing::ElementsAre;
 
 using testing::HasSubstr;
 
-FENCELINE_RENDERING_SUITE(Lifetime);
+using Lifetime = Rendering;
+FENCELINE_IN_BOTH_MODES(Lifetime);
 
 // Takes and overwrites whatever memory has been freed, so that a use after free shows in a picture.
 void scribble(Helpers& helpers) {
@@ -69,6 +70,18 @@ TEST_P(Lifetime, ABackgroundTextureDestroyedAfterUseStillGetsItsMips) {
                                  .count = 6});
                     }),
               Each(blue));
+}
+
+TEST_P(Lifetime, CommandsMayBeDroppedInsideTheirOwnPass) {
+  const Pipeline flat = quad_pipeline(shader.color);
+  const Texture canvas = target({1, 1});
+  run([&](Commands& commands) { commands.render({.color = {{canvas, color_of(red)}}}); });
+  std::optional commands = device.begin_commands().value();
+  commands->render({.color = {{canvas, color_of(blue)}}}, [&](RenderPass& pass) {
+    commands.reset();
+    pass.draw({.pipeline = flat, .constants = Quad{}, .count = 6});
+  });
+  EXPECT_THAT(texels(canvas), Each(red));
 }
 
 TEST_P(Lifetime, AStaleHandleIsExplainedWithItsPlaces) {

@@ -61,7 +61,7 @@ TEST_P(Misuse, OfGroups) {
 }
 
 TEST_P(Misuse, OfPipelineDescriptions) {
-  const auto make = [&](const Shader& vertex, const Shader& fragment, List<VertexStream> streams = {},
+  const auto make = [&](const Shader& vertex, const Shader& fragment, const List<VertexStream>& streams = {},
                         Format format = Format::rgba8_unorm) {
     return device.create_pipeline(
         {.name = "bad", .vertex = vertex, .fragment = fragment, .streams = streams, .color = {{format}}});
@@ -77,6 +77,15 @@ TEST_P(Misuse, OfPipelineDescriptions) {
   expect_misuse(make(shader.point_vertex, shader.color, {{4, {{Format::rg32_uint}}}}), {"inside the stride of 4"});
   expect_misuse(make(shader.quad, shader.color, {}, Format::rgba32_uint), {"as a float"});
   expect_misuse(make(shader.quad, shader.color, {}, Format::depth32_float), {"cannot be a colour target"});
+  expect_misuse(make(shader.quad, shader.two_colors),
+                {"writes \"second\" at location 1, but the pipeline has 1 colour outputs"});
+  expect_misuse(make(shader.quad, shader.point_fragment), {"which \"quad.vert\" writes with another type"});
+  const ColorOutput rgba{Format::rgba8_unorm};
+  expect_misuse(device.create_pipeline({.vertex = shader.quad, .fragment = shader.color, .color = {rgba, rgba}}),
+                {"has no output at location 1"});
+  expect_misuse(device.create_pipeline(
+                    {.vertex = shader.quad, .fragment = shader.color, .topology = Topology::points, .color = {rgba}}),
+                {"must write gl_PointSize"});
 }
 
 TEST_P(Misuse, OfDraws) {
@@ -96,7 +105,8 @@ TEST_P(Misuse, OfDraws) {
   EXPECT_TRUE(try_draw(good));
   expect_misuse(changed([](Draw& draw) { draw.first = 1; }),
                 {"20 bytes at offset 0 do not fit in buffer \"mesh\" of 16 bytes"});
-  expect_misuse(changed([](Draw& draw) { draw.first = draw.count = UINT32_MAX; }), {"do not fit"});
+  expect_misuse(changed([](Draw& draw) { draw.first = draw.count = UINT32_MAX - 1; }), {"do not fit"});
+  expect_misuse(try_draw({.pipeline = points, .vertices = vertices, .constants = point}), {"it has no count"});
   expect_misuse(changed([](Draw& draw) { draw.vertices.streams[0].offset = UINT64_MAX - 3; }), {"do not fit"});
   expect_misuse(changed([&](Draw& draw) { draw.indices = indices; }), {"buffer \"indices\" of 8 bytes"});
   expect_misuse(changed([&](Draw& draw) { draw.vertices = indices; }), {"needs Usage::vertex"});
@@ -112,6 +122,73 @@ TEST_P(Misuse, OfDraws) {
                 {"group \"floats\" holds (sampler2D)"});
   expect_misuse(try_draw({.pipeline = add_pipeline()}), {"is a compute pipeline"});
   expect_misuse(try_draw(good, Format::rgba8_unorm), {"was made for the targets (rgba32_uint, no depth, 1 sample)"});
+}
+
+// A draw that could join a run of merged ones takes a shorter path, which must check no less.
+TEST_P(Misuse, OfADrawAfterManyLikeIt) {
+  struct Things {
+    Pipeline pipeline;
+    Buffer vertices, indices;
+    Texture tag;
+    Group material;
+  };
+  const Texture canvas = target({1, 1}, Format::rgba32_uint);
+  const Texture picture = texture({red}, {1, 1});
+  const Group floats = group({sampled(picture)});
+  const Point point;
+  const auto after_many = [&](const std::function<void(Things&, Draw&)>& change) {
+    Things things{point_pipeline(shader.tagged), buffer(Usage::vertex, counting(4)), buffer(Usage::index, counting(4)),
+                  tag_texture(1)};
+    things.material = group({sampled(things.tag)});
+    Draw draw{.pipeline = things.pipeline,
+              .groups = {things.material},
+              .vertices = things.vertices,
+              .constants = point,
+              .count = 4};
+    return try_run([&](Commands& commands) {
+      commands.render({.color = {{canvas}}}, [&](RenderPass& pass) {
+        for (int count = 0; count < 8; ++count) pass.draw(draw);
+        change(things, draw);
+        pass.draw(draw);
+      });
+    });
+  };
+  expect_misuse(after_many([](Things& things, Draw&) { things.pipeline.reset(); }),
+                {"pipeline \"points\" was destroyed"});
+  expect_misuse(after_many([](Things& things, Draw&) { things.vertices.reset(); }), {"buffer was destroyed"});
+  expect_misuse(after_many([](Things& things, Draw&) { things.material.reset(); }), {"group was destroyed"});
+  expect_misuse(after_many([](Things& things, Draw&) { things.tag.reset(); }), {"is dead, because"});
+  expect_misuse(after_many([&](Things& things, Draw&) { device.resize(things.vertices, 12).value(); }), {"do not fit"});
+  expect_misuse(after_many([](Things&, Draw& draw) { draw.pipeline = {}; }), {"a pipeline is needed"});
+  expect_misuse(after_many([](Things&, Draw& draw) { draw.first = 1; }), {"do not fit"});
+  expect_misuse(after_many([](Things&, Draw& draw) { draw.constants = {}; }), {"bytes of constants"});
+  expect_misuse(after_many([](Things&, Draw& draw) { draw.vertices.streams[0].offset = 2; }), {"not a multiple of 4"});
+  expect_misuse(after_many([](Things& things, Draw& draw) { draw.vertices = things.indices; }),
+                {"needs Usage::vertex"});
+  expect_misuse(after_many([&](Things&, Draw& draw) { draw.groups[0] = floats; }), {"holds (sampler2D)"});
+}
+
+TEST_P(Misuse, OfBindingsThatHaveTheRightTypeAlone) {
+  const Pipeline tinted = quad_pipeline(shader.uniform);
+  const Buffer tint = buffer(Usage::uniform, Color{});
+  const Group tints = group({uniform(tint)}, "tints");
+  const Quad quad;
+  const Draw draw{.pipeline = tinted, .groups = {tints}, .constants = quad, .count = 6};
+  EXPECT_TRUE(try_draw(draw, Format::rgba8_unorm));
+  device.resize(tint, 12).value();
+  expect_misuse(try_draw(draw, Format::rgba8_unorm),
+                {"declares 16 bytes at set 0, binding 0, but group \"tints\" has 12 bytes there"});
+
+  const Pipeline invert = device.create_pipeline({.compute = shader.invert}).value();
+  const Texture source = texture({red}, {1, 1});
+  const Texture wide =
+      device.create_texture({.usage = Usage::storage, .format = Format::rgba16_float, .size = {1, 1}}).value();
+  expect_misuse(try_run([&](Commands& commands) {
+                  commands.compute("invert", [&](ComputePass& pass) {
+                    pass.dispatch({invert, {group({sampled(source)}), group({storage(wide)})}});
+                  });
+                }),
+                {"declares rgba8_unorm at set 1, binding 0", "has rgba16_float there"});
 }
 
 TEST_P(Misuse, OfPasses) {

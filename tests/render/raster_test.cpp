@@ -7,7 +7,8 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 
-FENCELINE_RENDERING_SUITE(Raster);
+using Raster = Rendering;
+FENCELINE_IN_BOTH_MODES(Raster);
 
 void fill(RenderPass& pass, PipelineHandle pipeline, Pixel color, float depth = 0,
           std::array<float, 4> corners = {-1, -1, 1, 1}) {

@@ -24,8 +24,4 @@ class Rendering : public testing::TestWithParam<Mode>, public Helpers {
   Messages& messages;
 };
 
-#define FENCELINE_RENDERING_SUITE(Suite) \
-  using Suite = Rendering;               \
-  FENCELINE_IN_BOTH_MODES(Suite)
-
 }  // namespace fenceline::test

@@ -6,7 +6,8 @@
 namespace fenceline::test {
 namespace {
 
-FENCELINE_RENDERING_SUITE(Threads);
+using Threads = Rendering;
+FENCELINE_IN_BOTH_MODES(Threads);
 
 constexpr std::uint32_t thread_count = 8;
 

@@ -77,6 +77,29 @@ TEST_F(Swapchains, EachImageHasItsOwnRenderFinishedSemaphoreWhateverTheirOrder) 
   EXPECT_EQ(semaphores.size(), 3U);
 }
 
+TEST_F(Swapchains, AnImageOutlivesItsSurfaceWhileAnotherRecordingNamesIt) {
+  Device& device = open({.validate = true, .fast_paths = false});
+  std::optional window = create_headless_window(device, {8, 8}).value();
+  std::optional frame = device.begin_frame(*window).value();
+  Commands part = device.begin_commands().value();
+  part.render({.color = {{frame->backbuffer(), Color{}}}}, [&](RenderPass&) {
+    frame.reset();
+    window.reset();
+    EXPECT_EQ(shim.calls_to("vkDestroySwapchainKHR"), 0U);
+  });
+  part = device.begin_commands().value();
+  EXPECT_EQ(shim.calls_to("vkDestroySwapchainKHR"), 1U);
+}
+
+TEST_F(Swapchains, TheDeviceMayBeDroppedUnderAnOpenFrame) {
+  Surface window = create_headless_window(open(), {8, 8}).value();
+  Frame frame = opened->begin_frame(window).value();
+  frame.render({.color = {{frame.backbuffer(), Color{}}}});
+  opened.reset();
+  EXPECT_EQ(shim.live_objects, 0);
+  EXPECT_FALSE(frame.present());
+}
+
 TEST_F(Swapchains, AFailedRebuildIsAnErrorAndTheNextFrameWorks) {
   Device& device = open();
   Surface window = create_headless_window(device, {}).value();

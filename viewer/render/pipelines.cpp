@@ -52,7 +52,7 @@ Pipeline Pipelines::create(const Key& key) const {
                                         {Format::rgba32_float, offsetof(Vertex, uv)},
                                         {Format::rgba16_unorm, offsetof(Vertex, color)}};
   const std::size_t used = key.program == Program::shadow ? 1 : std::size(attributes);
-  const VertexStream streams[] = {{.stride = sizeof(Vertex), .attributes = List<VertexAttribute>(attributes, used)}};
+  const VertexStream streams[] = {{.stride = sizeof(Vertex), .attributes = std::span(attributes, used)}};
   const ColorOutput outputs[] = {{.format = format, .blend = key.blended ? alpha_blend : Blend{}}};
   // Depth is reversed, 1 near and 0 at infinity, which suits floats at any scale.
   RenderPipelineDesc desc{.name = "mesh",

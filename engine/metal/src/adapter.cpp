@@ -58,7 +58,10 @@ DeviceInfo describe_adapter(MTL::Device& device, const DeviceDesc& desc) {
                  .buffer_bytes = buffer_bytes,
                  .uniform_binding_bytes = 64 << 10,
                  .storage_binding_bytes =
-                     std::min<std::uint64_t>(buffer_bytes, std::numeric_limits<std::uint32_t>::max())},
+                     std::min<std::uint64_t>(buffer_bytes, std::numeric_limits<std::uint32_t>::max()),
+                 .workgroup_invocations = 1024,
+                 .workgroup_size = {1024, 1024, 1024},
+                 .shared_bytes = 32 << 10},
       .direct_writes = desc.direct_writes && device.hasUnifiedMemory(),
   };
 }

@@ -9,6 +9,17 @@
 
 namespace fenceline::metal {
 
+namespace {
+
+Error foreign_device() { return {ErrorCode::misuse, "the device was not made by fenceline::metal::create_device"}; }
+
+}  // namespace
+
+Result<Backend*> backend_of(const Device& device) {
+  if (auto* backend = dynamic_cast<Backend*>(&seam::Access::backend(device))) return backend;
+  return foreign_device();
+}
+
 Backend::Backend(const Ref<MTL::Device>& adapter, const DeviceDesc& desc)
     : device(adapter),
       debug_names(desc.validate),
@@ -76,17 +87,19 @@ Result<Device> create_device(const DeviceDesc& desc, const Options& options) {
 }
 
 NativeDevice native(const Device& device) {
-  const auto& backend = static_cast<Backend&>(seam::Access::backend(device));
-  return {backend.device.get(), backend.timeline.queue()};
+  const auto backend = backend_of(device);
+  return backend ? NativeDevice{(*backend)->device.get(), (*backend)->timeline.queue()} : NativeDevice{};
 }
 
 Result<NativeBuffer> native(const Device& device, BufferHandle buffer, Where where) {
+  FENCELINE_TRY(backend_of(device));
   const auto at = seam::Access::native(device, buffer, where);
   FENCELINE_TRY(at);
   return NativeBuffer{to_metal(at->buffer), at->offset};
 }
 
 Result<MTL::Texture*> native(const Device& device, TextureHandle texture, Where where) {
+  FENCELINE_TRY(backend_of(device));
   const auto found = seam::Access::native(device, texture, where);
   FENCELINE_TRY(found);
   return to_metal(*found);
@@ -95,7 +108,8 @@ Result<MTL::Texture*> native(const Device& device, TextureHandle texture, Where 
 Result<MTL::CommandBuffer*> native(Commands& commands, Where where) {
   const auto list = seam::Access::native(commands, where);
   FENCELINE_TRY(list);
-  return static_cast<CommandList*>(*list)->native();
+  if (auto* own = dynamic_cast<CommandList*>(*list)) return own->native();
+  return foreign_device();
 }
 
 }  // namespace fenceline::metal

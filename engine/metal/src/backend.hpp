@@ -16,7 +16,7 @@ class Backend final : public seam::Backend {
   ~Backend() override { teardown_pool.emplace(); }
 
   [[nodiscard]] bool supports(Format format, Usage usage, std::uint32_t samples) const override;
-  [[nodiscard]] bool can_generate_mips(Format format) const override;
+  [[nodiscard]] seam::FormatAbilities abilities(Format format) const override;
 
   Result<std::unique_ptr<seam::Buffer>> create_buffer(const seam::BufferRequest& request) override;
   Result<std::unique_ptr<seam::Texture>> create_texture(const seam::TextureRequest& request) override;
@@ -48,5 +48,8 @@ class Backend final : public seam::Backend {
 
 /// The error for an allocation that the budget or Metal refused.
 Error out_of_memory(std::uint64_t bytes);
+
+// Fails for a device of another backend.
+Result<Backend*> backend_of(const Device& device);
 
 }  // namespace fenceline::metal

@@ -76,10 +76,11 @@ bool Backend::supports(Format format, Usage usage, std::uint32_t samples) const 
   return device->supportsTextureSampleCount(samples) && (!wide || device->supports32BitMSAA());
 }
 
-bool Backend::can_generate_mips(Format format) const {
+seam::FormatAbilities Backend::abilities(Format format) const {
   const FormatInfo& facts = format_info(format);
-  return supports(format, Usage::target, 1) && !facts.integer && !facts.depth &&
-         (!has_32_bit_floats(format) || device->supports32BitFloatFiltering());
+  const bool filter = !facts.integer && (!has_32_bit_floats(format) || device->supports32BitFloatFiltering());
+  const bool blend = supports(format, Usage::target, 1) && !facts.integer && !facts.depth;
+  return {filter, blend, filter && blend};
 }
 
 }  // namespace fenceline::metal

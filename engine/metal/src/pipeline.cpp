@@ -17,7 +17,7 @@ MTL::BlendFactor factor_of(BlendFactor factor) { return static_cast<MTL::BlendFa
 MTL::BlendOperation operation_of(BlendOp op) { return static_cast<MTL::BlendOperation>(op); }
 MTL::StencilOperation operation_of(StencilOp op) { return static_cast<MTL::StencilOperation>(op); }
 
-void describe_streams(MTL::VertexDescriptor& descriptor, List<VertexStream> streams) {
+void describe_streams(MTL::VertexDescriptor& descriptor, std::span<const VertexStream> streams) {
   NS::UInteger location = 0;
   for (std::size_t i = 0; i < streams.size(); ++i) {
     const VertexStream& stream = streams[i];

@@ -83,11 +83,10 @@ Result<seam::Fit> Swapchain::present() {
 Result<fenceline::Surface> create_surface(Device& device, CA::MetalLayer* layer, const SurfaceDesc& desc, Where where) {
   if (layer == nullptr)
     return Error{ErrorCode::unavailable, "metal::create_surface needs a CAMetalLayer, and got null"};
-  if (device.info().backend != "metal")
-    return Error{ErrorCode::unavailable, "metal::create_surface needs a Metal device"};
+  const auto backend = backend_of(device);
+  FENCELINE_TRY(backend);
   const AutoreleasePool pool;
-  auto& backend = static_cast<Backend&>(seam::Access::backend(device));
-  return seam::Access::create_surface(device, std::make_unique<Surface>(backend, layer), desc, where);
+  return seam::Access::create_surface(device, std::make_unique<Surface>(**backend, layer), desc, where);
 }
 
 CA::MetalLayer* add_layer(void* view) {

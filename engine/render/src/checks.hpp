@@ -10,10 +10,10 @@ inline bool fits(std::uint64_t offset, std::uint64_t size, std::uint64_t total) 
 }
 
 inline Result<> check_range(Core& core, const Call& call, BufferHandle buffer, const Storage& storage,
-                            std::uint64_t offset, std::uint64_t size) {
+                            std::uint64_t offset, std::uint64_t size, std::string_view hint = {}) {
   if (fits(offset, size, storage.size)) return {};
   return misuse(core, call, size, " bytes at offset ", offset, " do not fit in ", describe(core, buffer), " of ",
-                storage.size, " bytes");
+                storage.size, " bytes", hint);
 }
 
 template <class Kind>

@@ -12,6 +12,17 @@ using detail::Lock;
 using detail::PassKind;
 using detail::Recording;
 
+namespace {
+
+void abandon(Recording& recording) {
+  recording.end_list();
+  if (recording.frame) return abandon_frame(recording);
+  Lock lock(recording.core.mutex);
+  close_recording(recording.core, lock, recording, detail::never_submitted);
+}
+
+}  // namespace
+
 Commands::Commands(std::shared_ptr<detail::Core> core, Recording* recording)
     : core_(std::move(core)), recording_(recording) {}
 
@@ -27,12 +38,11 @@ Commands& Commands::operator=(Commands&& other) noexcept {
 
 Commands::~Commands() {
   if (recording_ == nullptr) return;
-  recording_->end_list();
-  if (recording_->frame) {
-    abandon_frame(*recording_);
+  if (recording_->pass == PassKind::none) {
+    abandon(*recording_);
   } else {
-    Lock lock(core_->mutex);
-    close_recording(*core_, lock, *recording_, detail::never_submitted);
+    recording_->fail({ErrorCode::misuse, "the commands were dropped"});
+    recording_->dropped_in_pass = std::move(core_);
   }
 }
 
@@ -76,6 +86,7 @@ void Commands::end_pass(Recording& recording) {
       break;
     case PassKind::none: break;
   }
+  if (const std::shared_ptr<detail::Core> core = std::move(recording.dropped_in_pass)) abandon(recording);
 }
 
 BufferHandle Commands::transient_buffer(Usage usage, Bytes data, Where where) {
@@ -91,11 +102,11 @@ BufferHandle Commands::transient_buffer(Usage usage, Bytes data, Where where) {
   return recording_->transient_buffers.emplace_back(*handle);
 }
 
-GroupHandle Commands::transient_group(List<Binding> bindings, Where where) {
+GroupHandle Commands::transient_group(const List<Binding>& bindings, Where where) {
   const Call call{"transient_group", where};
   if (!check_open(call.function, where) || !recording_->open_list()) return {};
   Lock lock(core_->mutex);
-  const auto handle = add_group(*core_, lock, {"transient", bindings}, recording_->list, call);
+  const auto handle = add_group(*core_, lock, "transient", bindings, recording_->list, call);
   return recording_->accept(handle) ? recording_->transient_groups.emplace_back(*handle) : GroupHandle();
 }
 

@@ -204,7 +204,7 @@ void CopyPass::generate_mips(TextureHandle texture, Where where) {
     FENCELINE_TRY(whole);
     const TextureShape& shape = whole->texture->shape;
     if (shape.mips == 1) return {};
-    if (!recording_.core.backend->can_generate_mips(shape.format)) {
+    if (!recording_.core.backend->abilities(shape.format).generate_mips) {
       return copier.fault(describe(recording_.core, texture), " is ", format_info(shape.format).name,
                           ", which cannot be filtered down");
     }

@@ -55,6 +55,7 @@ struct Queue {
   BufferPool staging{seam::Memory::staging, Category::transient};
   std::unique_ptr<UploadSet> pending;
   bool pending_since_last_frame = false;
+  bool has_unsent = false;  // whether `outgoing` holds any
   Fifo<std::unique_ptr<UploadSet>, 16> in_flight;
   std::vector<std::unique_ptr<UploadSet>> spare;
 

@@ -36,6 +36,12 @@ void order_after_upload(Core& core, Lock& lock, std::uint64_t after_transfer) {
 
 // Frees all that is native. What is left of the Core only serves owners, surfaces and commands that outlive it.
 void shut_down(Core& core) {
+  for (const auto& recording : core.recordings) {
+    if (recording->pass != PassKind::none)
+      abort_with({ErrorCode::misuse, "the device was dropped inside a pass of " + describe(*recording)});
+    recording->end_list();  // before the images that it names go
+    recording->swapchain_used.reset();
+  }
   while (!core.surfaces.empty()) core.surfaces.back()->close();
   for (const seam::Queue queue : {seam::graphics_queue, seam::transfer_queue}) {
     wait_before_freeing(core, queue, core.queues[queue].submitted);
@@ -45,7 +51,6 @@ void shut_down(Core& core) {
   core.closing = true;
   for (const auto& recording : core.recordings) {
     if (!recording->id) continue;
-    recording->end_list();
     recording->error = Error{ErrorCode::device_lost, "the device was dropped before its commands"};
     if (recording->frame) destroy(core, lock, recording->frame->backbuffer, Where());
     close_recording(core, lock, *recording, never_submitted);

@@ -44,6 +44,12 @@ inline std::uint64_t bytes_read(const Draw& draw, const StreamLayout& stream) {
     }
     recording.checked_pipeline = pipeline;
   }
+  const bool indirect = static_cast<bool>(draw.indirect.buffer);
+  resolved.count = indirect && draw.count == no_count ? 1 : draw.count;
+  if (resolved.count == no_count) [[unlikely]] {
+    recording.fail(misuse(recording.core, call, "it has no count of vertices or indices"));
+    return nullptr;
+  }
   if (!resolve_inputs(recording, draw, *pipeline, resolved, call)) return nullptr;
 
   for (std::uint32_t stream = 0; stream < pipeline->stream_count; ++stream) {
@@ -53,7 +59,6 @@ inline std::uint64_t bytes_read(const Draw& draw, const StreamLayout& stream) {
     }
   }
   resolved.indices = resolved.indirect = {};
-  const bool indirect = static_cast<bool>(draw.indirect.buffer);
   if (draw.indices.buffer) {
     const std::uint32_t width = index_bytes(draw.index_type);
     const std::uint64_t size = (indirect ? 1 : std::uint64_t{draw.first} + draw.count) * width;
@@ -61,12 +66,11 @@ inline std::uint64_t bytes_read(const Draw& draw, const StreamLayout& stream) {
   }
   if (indirect) {
     const std::uint64_t size =
-        draw.count * std::uint64_t{draw.indices.buffer ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw)};
+        resolved.count * std::uint64_t{draw.indices.buffer ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw)};
     if (!resolve_buffer(recording, draw.indirect, Usage::indirect, 4, size, resolved.indirect, call)) return nullptr;
   }
 
   resolved.index_type = draw.index_type;
-  resolved.count = draw.count;
   resolved.instances = indirect ? 1 : draw.instances;
   resolved.first = draw.first;
   resolved.base_vertex = draw.base_vertex;
@@ -98,9 +102,8 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
   if (in_list && recording.deferred_draws.defer(resolved, pipeline->stream_count, pipeline->layout.constants_bytes))
     return;
   recording.list->draw(resolved);
-  recording.run.pipeline = {};
-  if (recording.list->run.room > 0 && !pipeline->writes && !recording.error)
-    remember_for_run(recording, draw, *pipeline);
+  if (pipeline->writes || recording.error) recording.close_run();
+  if (recording.list->run.room > 0) remember_for_run(recording, draw, *pipeline);
 }
 
 // Finds the shift of a buffer that is alive, allows the use, has the bytes, and lies where the run has its own bound.
@@ -127,7 +130,7 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
     return false;
   const PipelineSlot& pipeline = *state.slot;
   if (pipeline.destroyed.load(std::memory_order_relaxed) || draw.indirect.buffer || draw.count == 0 ||
-      draw.instances == 0 || draw.constants.size() < run.constants_bytes) [[unlikely]] {
+      draw.count == no_count || draw.instances == 0 || draw.constants.size() < run.constants_bytes) [[unlikely]] {
     return false;
   }
 

@@ -15,7 +15,8 @@ namespace {
 void flush_forgotten_uploads(Core& core, Lock& lock) {
   for (const seam::Queue index : {seam::transfer_queue, seam::graphics_queue}) {
     Queue& queue = core.queues[index];
-    if (!queue.pending || !std::exchange(queue.pending_since_last_frame, true)) continue;
+    const bool passed_by = queue.pending && std::exchange(queue.pending_since_last_frame, true);
+    if (!passed_by && !queue.has_unsent) continue;
     const Unlocked unlocked(lock);
     flush_uploads_unless_busy(core, index);
   }
@@ -120,7 +121,8 @@ Result<Frame> Device::begin_frame(const std::shared_ptr<detail::SurfaceState>& s
     FENCELINE_TRY(acquired);
     image = *acquired;
     lock.lock();
-    const auto handle = image != nullptr ? add_backbuffer(core, lock, *image, where) : TextureHandle();
+    const auto handle =
+        image != nullptr ? add_backbuffer(core, lock, *image, surface->swapchain, where) : TextureHandle();
     FENCELINE_TRY(handle);
     backbuffer = *handle;
     if (image == nullptr) detail::rest_if_nothing_is_shown(core, lock, *surface);

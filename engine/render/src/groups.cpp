@@ -50,7 +50,7 @@ Result<seam::Binding> resolve_texture(Core& core, const Binding& binding, const 
     return misuse(core, call, describe(core, binding.texture), " has no depth format, so its sampler cannot compare");
   }
   sampler.anisotropy = std::clamp<std::uint8_t>(sampler.anisotropy, 1, 16);
-  if (format.integer) {  // integers cannot be blended
+  if (!sampler.compare && !core.backend->abilities(shape.format).filter) {
     sampler.magnify = sampler.minify = sampler.mip = Filter::nearest;
     sampler.anisotropy = 1;
   }
@@ -91,6 +91,12 @@ Result<seam::Group*> make_native(Core& core, Lock& lock, std::span<const Binding
   }
   seam::Group* native = core.spare_groups.back().release();
   core.spare_groups.pop_back();
+  native->details = {};
+  for (std::size_t index = 0; index < bindings.size(); ++index) {
+    const seam::Binding& binding = core.resolved_bindings[index];
+    native->details.bytes[index] = static_cast<std::uint32_t>(std::min<std::uint64_t>(binding.size, UINT32_MAX));
+    if (binding.texture != nullptr) native->details.formats[index] = binding.texture->shape.format;
+  }
   return native;
 }
 
@@ -112,17 +118,17 @@ void link(GroupLink& link, GroupHandle group, GroupLink*& head) {
 
 }  // namespace
 
-Result<GroupHandle> add_group(Core& core, Lock& lock, const GroupDesc& desc, seam::CommandList* transient_in,
-                              const Call& call) {
+Result<GroupHandle> add_group(Core& core, Lock& lock, std::string_view name, std::span<const Binding> bindings,
+                              seam::CommandList* transient_in, const Call& call) {
   FENCELINE_TRY(check_device(core));
-  if (desc.bindings.empty() || desc.bindings.size() > max_bindings) {
-    return misuse(core, call, named("group", desc.name), " has ", desc.bindings.size(), " bindings, but takes 1 to ",
+  if (bindings.empty() || bindings.size() > max_bindings) {
+    return misuse(core, call, named("group", name), " has ", bindings.size(), " bindings, but takes 1 to ",
                   max_bindings);
   }
   reclaim_if_overdue(core, lock);
-  const auto native = make_native(core, lock, desc.bindings, {}, transient_in, call);
+  const auto native = make_native(core, lock, bindings, {}, transient_in, call);
   FENCELINE_TRY(native);
-  auto handle = add_resource<GroupKind>(core, lock, desc.name, call.where);
+  auto handle = add_resource<GroupKind>(core, lock, name, call.where);
   if (!handle) {
     recycle_native_group(core, lock, *native);
     return handle;
@@ -133,7 +139,7 @@ Result<GroupHandle> add_group(Core& core, Lock& lock, const GroupDesc& desc, sea
   slot.layout = {};
   slot.names_targets = false;
   slot.transient = transient_in != nullptr;
-  slot.bindings.assign(desc.bindings.begin(), desc.bindings.end());
+  slot.bindings.assign(bindings.begin(), bindings.end());
   slot.links.resize(slot.bindings.size());
   for (std::size_t index = 0; index < slot.bindings.size(); ++index) {
     Binding& binding = slot.bindings[index];
@@ -204,7 +210,7 @@ void recycle_native_group(Core& core, Lock&, seam::Group* native) {
 
 Result<Group> Device::create_group(const GroupDesc& desc, Where where) {
   detail::Lock lock(core_->mutex);
-  const auto handle = add_group(*core_, lock, desc, nullptr, {"create_group", where});
+  const auto handle = add_group(*core_, lock, desc.name, desc.bindings, nullptr, {"create_group", where});
   FENCELINE_TRY(handle);
   return own(*core_, lock, *handle);
 }

@@ -7,8 +7,8 @@
 namespace fenceline::detail {
 
 // Checks a description, and makes its group, with no owner yet.
-Result<GroupHandle> add_group(Core& core, Lock& lock, const GroupDesc& desc, seam::CommandList* transient_in,
-                              const Call& call);
+Result<GroupHandle> add_group(Core& core, Lock& lock, std::string_view name, std::span<const Binding> bindings,
+                              seam::CommandList* transient_in, const Call& call);
 
 // Unlinks a group, and retires its native one, unless that has been done.
 void empty_group(Core& core, Lock& lock, GroupSlot& slot);

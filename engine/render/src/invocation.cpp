@@ -19,7 +19,8 @@ bool fail_group(Recording& recording, PipelineHandle pipeline, std::uint32_t set
     recording.fail_dead(group, call);
   } else {
     recording.fail(
-        misuse(core, call, declaration(), ", but ", describe(core, group), " holds ", describe(slot->layout)));
+        misuse(core, call, declaration(), ", but ", describe(core, group), " holds ", describe(slot->layout),
+               declaration().find("Shadow") == std::string::npos ? "" : "; a shadow sampler needs Sampler::compare"));
   }
   return false;
 }
@@ -28,16 +29,39 @@ bool fail_constants(Recording& recording, PipelineHandle pipeline, std::size_t g
   Core& core = recording.core;
   recording.fail(misuse(core, call, describe(core, pipeline), " declares ",
                         core.pipelines.at(pipeline).layout.constants_bytes, " bytes of constants, but ", given,
-                        " are given"));
+                        " are given; in std430, a vec3 or a vec4 starts at a multiple of 16"));
   return false;
 }
 
 bool fail_buffer(Recording& recording, BufferSlice slice, const Storage& storage, Usage usage, std::uint32_t alignment,
                  std::uint64_t size, const Call& call) {
   Core& core = recording.core;
+  const std::string_view hint = usage == Usage::index      ? "; is index_type right?"
+                                : usage == Usage::indirect ? "; count is the number of draws"
+                                                           : "";
   return recording.accept(check_usage(core, call, slice.buffer, core.buffers.at(slice.buffer).usage, usage)) &&
          recording.accept(check_alignment(core, call, slice, alignment)) &&
-         recording.accept(check_range(core, call, slice.buffer, storage, slice.offset, size));
+         recording.accept(check_range(core, call, slice.buffer, storage, slice.offset, size, hint));
+}
+
+bool check_details(Recording& recording, PipelineHandle pipeline, std::uint32_t set, GroupHandle group,
+                   const seam::BindingDetails& given, const Call& call) {
+  Core& core = recording.core;
+  const seam::PipelineLayout& layout = core.pipelines.at(pipeline).layout;
+  const seam::BindingDetails& needed = layout.details[set];
+  for (std::uint32_t index = 0; index < max_bindings && layout.groups[set][index].type != BindingType::none; ++index) {
+    const auto fail = [&](const auto& declared, const auto& held, std::string_view unit) {
+      recording.fail(misuse(core, call, describe(core, pipeline), " declares ", declared, unit, " at set ", set,
+                            ", binding ", index, ", but ", describe(core, group), " has ", held, unit, " there"));
+      return false;
+    };
+    if (given.bytes[index] < needed.bytes[index]) [[unlikely]]
+      return fail(needed.bytes[index], given.bytes[index], " bytes");
+    if (needed.formats[index] != Format::none && given.formats[index] != needed.formats[index]) [[unlikely]] {
+      return fail(format_info(needed.formats[index]).name, format_info(given.formats[index]).name, "");
+    }
+  }
+  return true;
 }
 
 bool check_no_feedback(Recording& recording, GroupHandle group, const Call& call) {
@@ -49,7 +73,8 @@ bool check_no_feedback(Recording& recording, GroupHandle group, const Call& call
       return target.texture == native && target.mip - binding.mips.first < binding.mips.count;
     };
     if (std::ranges::none_of(recording.targets, is_bound)) continue;
-    recording.fail(misuse(core, call, describe(core, group), " names ", describe(core, binding.texture),
+    recording.fail(misuse(core, call, describe(core, group), " names mips ", binding.mips.first, " to ",
+                          binding.mips.first + binding.mips.count - 1, " of ", describe(core, binding.texture),
                           ", which this pass draws to; draw to another texture or mip"));
     return false;
   }

@@ -15,6 +15,9 @@ namespace fenceline::detail {
 [[gnu::cold]] bool fail_buffer(Recording& recording, BufferSlice slice, const Storage& storage, Usage usage,
                                std::uint32_t alignment, std::uint64_t size, const Call& call);
 
+// Fails if a buffer is smaller than its block, or a storage texture has another format than its image.
+bool check_details(Recording& recording, PipelineHandle pipeline, std::uint32_t set, GroupHandle group,
+                   const seam::BindingDetails& given, const Call& call);
 // Fails if a group names what the open render pass draws to.
 bool check_no_feedback(Recording& recording, GroupHandle group, const Call& call);
 // Notes the buffers that the pipeline may write through its groups.
@@ -51,6 +54,8 @@ template <class Command>
     if (native == nullptr || std::memcmp(&group->layout, &declared, sizeof declared) != 0) [[unlikely]] {
       return fail_group(recording, command.pipeline, set, handle, call);
     }
+    if (pipeline.has_details[set] && !check_details(recording, command.pipeline, set, handle, native->details, call))
+      return false;
     if (group->names_targets && !check_no_feedback(recording, handle, call)) return false;
     recording.note_transfer(group->after_transfer);
     resolved.groups[set] = native;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "reclaim.hpp"
 #include "reflection.hpp"
@@ -9,7 +10,7 @@ namespace detail {
 namespace {
 
 // What is wrong with the vertex streams; empty if nothing is.
-std::string fault_of(List<VertexStream> streams) {
+std::string fault_of(std::span<const VertexStream> streams) {
   constexpr std::uint32_t most_stride = 2048;
   std::size_t attribute_count = 0;
   if (streams.size() > max_vertex_streams) return text("it has more than ", max_vertex_streams, " vertex streams");
@@ -43,7 +44,8 @@ std::string fault_of(const Core& core, const RenderPipelineDesc& desc) {
     const FormatInfo& format = format_info(output.format);
     if (unusable(output.format, false))
       return text(format.name, " cannot be a colour target with ", desc.samples, " samples");
-    if (format.integer && output.blend != Blend{}) return text(format.name, " cannot be blended");
+    if (output.blend != Blend{} && !core.backend->abilities(output.format).blend)
+      return text(format.name, " cannot be blended");
   }
   if (desc.depth.format != Format::none && unusable(desc.depth.format, true)) {
     return text(format_info(desc.depth.format).name, " cannot be a depth target with ", desc.samples, " samples");
@@ -52,6 +54,16 @@ std::string fault_of(const Core& core, const RenderPipelineDesc& desc) {
 }
 
 std::string fault_of(const Core&, const ComputePipelineDesc&) { return {}; }
+
+std::string fault_of(const Limits& limits, const seam::PipelineLayout& layout) {
+  const auto [x, y, z] = layout.workgroup_size;
+  if (std::uint64_t{x} * y * z > limits.workgroup_invocations ||
+      !std::ranges::equal(std::array{x, y, z}, limits.workgroup_size, std::less_equal{})) {
+    return text("a workgroup of ", x, "x", y, "x", z, " is too large for this device");
+  }
+  if (layout.shared_bytes <= limits.shared_bytes) return {};
+  return text("it has ", layout.shared_bytes, " bytes of shared variables, but this device has ", limits.shared_bytes);
+}
 
 void describe_in(PipelineSlot& slot, const RenderPipelineDesc& desc) {
   slot.compute = false;
@@ -78,6 +90,7 @@ Result<Pipeline> create(Core& core, const Desc& desc, Where where) {
   if (const std::string problem = fault_of(core, desc); !problem.empty()) return fault(problem);
   const auto layout = reflect(desc);
   if (!layout) return fault(layout.error().message);
+  if (const std::string problem = fault_of(core.info.limits, *layout); !problem.empty()) return fault(problem);
   auto native = core.backend->create_pipeline(desc, *layout);
   if (!native) {
     return native.error().code == ErrorCode::misuse ? fault(native.error().message)
@@ -92,6 +105,9 @@ Result<Pipeline> create(Core& core, const Desc& desc, Where where) {
   slot.native = std::move(*native);
   slot.layout = *layout;
   slot.writes = layout->writable != decltype(layout->writable){};
+  std::ranges::transform(layout->details, slot.has_details.begin(), [](const seam::BindingDetails& details) {
+    return details.bytes != seam::BindingDetails{}.bytes || details.formats != seam::BindingDetails{}.formats;
+  });
   slot.destroyed = false;
   for (slot.set_count = max_groups; slot.set_count > 0 && layout->groups[slot.set_count - 1] == seam::GroupLayout{};)
     --slot.set_count;

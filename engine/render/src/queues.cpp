@@ -35,7 +35,7 @@ Result<> send(Core& core, seam::Submission submission, const Recording* recordin
   }
   FENCELINE_TRY(core.backend->submit(submission));
   queue.waited_for_transfer = std::max(queue.waited_for_transfer, submission.after_transfer);
-  queue.submitted = submission.value;
+  queue.submitted.store(submission.value, std::memory_order_release);
   return {};
 }
 
@@ -56,6 +56,7 @@ Result<std::uint64_t> submit_locked(Core& core, seam::Queue index, Recording* re
                 recording);
   }
   if (recording != nullptr) close_recording(core, lock, *recording, sent ? value : never_submitted);
+  queue.has_unsent = !sent && !queue.outgoing.empty();
   if (!sent) return from_backend(core, sent.error());
 
   for (auto& uploads : queue.outgoing) {

@@ -37,7 +37,7 @@ bool Readback::ready() const {
   return arrival <= core_->queues[seam::graphics_queue].completed;
 }
 
-Result<std::span<const std::byte>> Readback::wait() const {
+Result<std::span<const std::byte>> Readback::wait() const& {
   const auto [arrival, bytes] = delivery_of(core_.get(), buffer_);
   if (arrival == detail::never_submitted) {
     return Error{ErrorCode::unavailable,

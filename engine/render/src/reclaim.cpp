@@ -88,13 +88,13 @@ void reclaim_for_a_slice(Core& core, Lock& lock, Clock::time_point start, std::s
 
 // The engine never waits for an open recording, so all that it can do about a forgotten one is to say so.
 void report_blocker(Core& core, Lock& lock, const Activity& activity, Clock::time_point now) {
-  constexpr std::uint32_t most_overdue_rounds = 8;
+  constexpr std::uint64_t most_bytes = 512 << 20;
   Recording* blocker = find_blocker(core, lock);
   if (blocker == nullptr || blocker->reported) return;
+  // What was retired before it was first seen does not count: a frame may well drop a whole level.
+  if (blocker->blocking_since) blocker->blocked_bytes += activity.retired_bytes;
   if (!blocker->blocking_since) blocker->blocking_since = now;
-  if (activity.retired_bytes >= overdue_bytes) ++blocker->overdue_rounds;
-  if (now - *blocker->blocking_since <= core.desc.open_recording_patience &&
-      blocker->overdue_rounds < most_overdue_rounds)
+  if (now - *blocker->blocking_since <= core.desc.open_recording_patience && blocker->blocked_bytes < most_bytes)
     return;
   blocker->reported = true;
   seam::report(core.desc, {MessageKind::open_recording,

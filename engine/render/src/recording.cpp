@@ -31,7 +31,12 @@ void Recording::fail(const Error& cause) {
 
 TextureSlot* Recording::find_texture(TextureHandle handle, const Call& call) {
   TextureSlot* slot = find(handle, call);
-  if (slot != nullptr && slot->backbuffer) note_backbuffer(handle, call);
+  if (slot == nullptr || !slot->backbuffer) return slot;
+  note_backbuffer(handle, call);
+  if (slot->swapchain && !error) {
+    swapchain_used = slot->swapchain->lock();
+    if (!swapchain_used) fail_dead(handle, call);
+  }
   return slot;
 }
 
@@ -106,6 +111,7 @@ void close_recording(Core& core, Lock& lock, Recording& recording, std::uint64_t
     recording.publishes_times = false;
     for (const auto& list : std::span(recording.lists).first(recording.lists_used)) list->abandon();
   }
+  recording.swapchain_used.reset();
   // After its scratch and its groups, which it holds; before the appended ones, whose timers it reads.
   retire(core, lock, &recording);
   for (Recording* appended : recording.appended) close_recording(core, lock, *appended, value);
@@ -124,7 +130,7 @@ void recycle_recording(Core& core, Lock&, Recording& recording) {
   recording.error.reset();
   recording.counts = {};
   recording.backbuffer_used = {};
-  recording.after_transfer = recording.lists_used = recording.overdue_rounds = 0;
+  recording.after_transfer = recording.lists_used = recording.blocked_bytes = 0;
   recording.reported = recording.publishes_times = false;
   [](auto&... vectors) { (vectors.clear(), ...); }(
       recording.sequence, recording.appended, recording.scratch, recording.writes, recording.timed_passes,

@@ -111,6 +111,7 @@ struct alignas(64) Recording final : seam::ScratchSource {
 
   // The open pass.
   PassKind pass = PassKind::none;
+  std::shared_ptr<Core> dropped_in_pass;  // set if its Commands has gone, so that the end of the pass must close it
   const PipelineSlot* checked_pipeline = nullptr;
   RunState run;
   seam::Draw resolved_draw;  // kept, since clearing a new one would cost as much as filling it
@@ -118,6 +119,7 @@ struct alignas(64) Recording final : seam::ScratchSource {
   Extent pass_size;
   TargetLayout target_layout;
   std::vector<seam::Subresource> targets;
+  std::vector<seam::ColorTarget> color_targets;
   DeferredDraws deferred_draws;
   CopyQueue copies;
 
@@ -130,6 +132,7 @@ struct alignas(64) Recording final : seam::ScratchSource {
   std::vector<TimedPass> timed_passes;
   std::uint32_t timers_in_list = 0;
   TextureHandle backbuffer_used;
+  std::shared_ptr<seam::Swapchain> swapchain_used;  // its frame and its surface may be dropped under another recording
   std::vector<BufferHandle> transient_buffers;
   std::vector<GroupHandle> transient_groups;
   std::vector<BufferHandle> readbacks;
@@ -140,7 +143,7 @@ struct alignas(64) Recording final : seam::ScratchSource {
   std::string name;
   Where where;
   std::optional<std::chrono::steady_clock::time_point> blocking_since;
-  std::uint32_t overdue_rounds = 0;
+  std::uint64_t blocked_bytes = 0;
   bool reported = false;
   bool publishes_times = false;
 };

@@ -5,6 +5,8 @@
 #include <fenceline/seam/spirv.hpp>
 #include <fenceline/seam/text.hpp>
 
+#include "stage_interface.hpp"
+
 namespace fenceline::detail {
 namespace {
 
@@ -12,11 +14,6 @@ namespace spirv = seam::spirv;
 using seam::text;
 
 enum class Stage : std::uint32_t { vertex = 0, fragment = 4, compute = 5 };  // SPIR-V's execution models
-
-template <class... Parts>
-Error fault(const Shader& shader, const Parts&... parts) {
-  return {ErrorCode::misuse, text("shader \"", shader.name, "\" ", parts...)};
-}
 
 Result<spirv::Module> parse(const Shader& shader) {
   auto module = spirv::Module::parse(shader.spirv);
@@ -65,6 +62,19 @@ seam::BindingShape shape_of(const spirv::Module& module, const spirv::Variable& 
   return shape;
 }
 
+// From SPIR-V's image formats; 0 is an image that names none.
+std::optional<Format> image_format(std::uint32_t number) {
+  using enum Format;
+  constexpr std::pair<std::uint32_t, Format> formats[] = {
+      {0, none},          {1, rgba32_float},   {2, rgba16_float}, {3, r32_float},     {4, rgba8_unorm},
+      {5, rgba8_snorm},   {6, rg32_float},     {7, rg16_float},   {8, rg11b10_float}, {9, r16_float},
+      {10, rgba16_unorm}, {11, rgb10a2_unorm}, {12, rg16_unorm},  {13, rg8_unorm},    {15, r8_unorm},
+      {16, rgba16_snorm}, {17, rg16_snorm},    {30, rgba32_uint}, {31, rgba16_uint},  {32, rgba8_uint},
+      {33, r32_uint},     {35, rg32_uint}};
+  const auto* found = std::ranges::find(formats, number, [](const auto& entry) { return entry.first; });
+  return found == std::end(formats) ? std::nullopt : std::optional(found->second);
+}
+
 Result<> add_bindings(seam::PipelineLayout& layout, const Shader& shader, const spirv::Module& module) {
   for (const spirv::Variable& variable : module.variables) {
     if (!variable.set || !variable.binding) continue;
@@ -85,6 +95,14 @@ Result<> add_bindings(seam::PipelineLayout& layout, const Shader& shader, const 
       return fault(shader, "declares set ", set, ", binding ", binding, " a second time, with another type");
     }
     known = shape;
+    seam::BindingDetails& details = layout.details[set];
+    details.bytes[binding] =
+        std::max(details.bytes[binding], static_cast<std::uint32_t>(module.size_of(variable.type)));
+    if (shape.type == BindingType::storage_texture) {
+      const std::optional<Format> format = image_format(module.type(variable.type)[7]);
+      if (!format) return fault(shader, "declares \"", variable.name, "\" with a format that no texture has");
+      details.formats[binding] = *format;
+    }
     const bool storage = shape.type == BindingType::storage_buffer || shape.type == BindingType::storage_texture;
     if (storage && !variable.read_only) layout.writable[set] |= 1U << binding;
   }
@@ -104,6 +122,9 @@ Result<> add_sizes(seam::PipelineLayout& layout, const Shader& shader, const spi
       layout.constants_bytes = std::max(layout.constants_bytes, instruction[3]);
     }
   }
+  for (const spirv::Variable& variable : module.variables) {
+    if (variable.storage == spirv::workgroup) layout.shared_bytes += module.size_of(variable.type);
+  }
   if (layout.constants_bytes <= max_constants_bytes) return {};
   return fault(shader, "declares ", layout.constants_bytes, " bytes of constants, above the limit of ",
                max_constants_bytes, "; use a uniform buffer");
@@ -122,55 +143,6 @@ Result<> check_no_holes(const seam::PipelineLayout& layout) {
   return {};
 }
 
-// Calls check(variable, location, is_integer) for each location that a stage's inputs or outputs take.
-template <class Check>
-Result<> check_locations(const spirv::Module& module, spirv::StorageClass storage, Check check) {
-  for (const spirv::Variable& variable : module.variables) {
-    if (variable.storage != storage || !variable.location) continue;
-    spirv::Instruction type = module.type(variable.type);
-    const std::uint32_t columns = type.op == spirv::op_type_matrix ? type[2] : 1;
-    if (type.op == spirv::op_type_vector) type = module.type(type[1]);
-    for (std::uint32_t column = 0; column < columns; ++column) {
-      FENCELINE_TRY(check(variable, *variable.location + column, type.op == spirv::op_type_int));
-    }
-  }
-  return {};
-}
-
-Result<> check_number_kind(const Shader& shader, const spirv::Variable& variable, bool integer, Format format) {
-  if (integer == format_info(format).integer) return {};
-  return fault(shader, "declares \"", variable.name, integer ? "\" as an integer" : "\" as a float",
-               ", but its format is ", format_info(format).name);
-}
-
-Result<> check_attributes(const RenderPipelineDesc& desc, const spirv::Module& vertex) {
-  std::vector<Format> formats;
-  for (const VertexStream& stream : desc.streams) {
-    for (const VertexAttribute& attribute : stream.attributes) formats.push_back(attribute.format);
-  }
-  return check_locations(vertex, spirv::input,
-                         [&](const auto& input, std::uint32_t location, bool integer) -> Result<> {
-                           if (location < formats.size())
-                             return check_number_kind(desc.vertex, input, integer, formats[location]);
-                           return fault(desc.vertex, "reads \"", input.name, "\" at location ", location,
-                                        ", but the streams have ", formats.size(), " attributes");
-                         });
-}
-
-Result<> check_fragment(const RenderPipelineDesc& desc, const spirv::Module& vertex, const spirv::Module& fragment) {
-  for (const spirv::Variable& input : fragment.variables) {
-    const auto feeds = [&](const auto& out) { return out.storage == spirv::output && out.location == input.location; };
-    if (input.storage != spirv::input || !input.location || std::ranges::any_of(vertex.variables, feeds)) continue;
-    return fault(desc.fragment, "reads \"", input.name, "\" at location ", *input.location, ", which \"",
-                 desc.vertex.name, "\" does not write");
-  }
-  return check_locations(fragment, spirv::output,
-                         [&](const auto& out, std::uint32_t location, bool integer) -> Result<> {
-                           if (location >= desc.color.size()) return {};
-                           return check_number_kind(desc.fragment, out, integer, desc.color[location].format);
-                         });
-}
-
 std::string describe(seam::BindingShape shape) {
   if (shape.type == BindingType::uniform_buffer) return "uniform";
   if (shape.type == BindingType::storage_buffer) return "buffer";
@@ -185,11 +157,11 @@ std::string describe(seam::BindingShape shape) {
 Result<seam::PipelineLayout> reflect(const RenderPipelineDesc& desc) {
   const auto vertex = parse(desc.vertex, Stage::vertex, "vertex");
   FENCELINE_TRY(vertex);
-  FENCELINE_TRY(check_attributes(desc, *vertex));
-  if (!desc.fragment.spirv.empty() || !desc.color.empty()) {
+  FENCELINE_TRY(check_vertex_stage(desc, *vertex));
+  if (!desc.fragment.spirv.empty() || !desc.color.empty() || desc.alpha_to_coverage) {
     const auto fragment = parse(desc.fragment, Stage::fragment, "fragment");
     FENCELINE_TRY(fragment);
-    FENCELINE_TRY(check_fragment(desc, *vertex, *fragment));
+    FENCELINE_TRY(check_fragment_stage(desc, *vertex, *fragment));
   }
   return seam::reflect({desc.vertex, desc.fragment});
 }
@@ -209,7 +181,7 @@ std::string describe(const seam::GroupLayout& layout) {
 
 }  // namespace fenceline::detail
 
-fenceline::Result<fenceline::seam::PipelineLayout> fenceline::seam::reflect(List<Shader> shaders) {
+fenceline::Result<fenceline::seam::PipelineLayout> fenceline::seam::reflect(const List<Shader>& shaders) {
   PipelineLayout layout;
   for (const Shader& shader : shaders) {
     if (shader.spirv.empty()) continue;

@@ -59,6 +59,9 @@ class Targets {
   }
 
   Result<seam::Subresource> find(TextureHandle texture, std::uint32_t mip, std::uint32_t layer) {
+    if (!texture)
+      return misuse(core_, call_,
+                    "a target is null, as is the backbuffer of a frame that is skipped or has no surface");
     const TextureSlot* slot = recording_.find_texture(texture, call_);
     if (recording_.error) return *recording_.error;
     FENCELINE_TRY(check_usage(core_, call_, texture, slot->native->shape.usage, Usage::target));
@@ -95,11 +98,12 @@ Result<> begin(Recording& recording, const RenderPassDesc& desc, const Call& cal
                   " colour targets, and needs one or a depth target");
   }
   Targets targets(recording, call);
-  std::array<seam::ColorTarget, max_color_targets> color;
+  std::vector<seam::ColorTarget>& color = recording.color_targets;
+  color.clear();
   for (std::size_t index = 0; index < desc.color.size(); ++index) {
     const auto added = targets.add(desc.color[index], index);
     FENCELINE_TRY(added);
-    color[index] = *added;
+    color.push_back(*added);
   }
   const auto depth = desc.depth.target ? targets.add(desc.depth, desc.color.empty()) : seam::DepthTarget{};
   FENCELINE_TRY(depth);
@@ -107,8 +111,7 @@ Result<> begin(Recording& recording, const RenderPassDesc& desc, const Call& cal
   recording.pass = PassKind::render;
   recording.checked_pipeline = nullptr;
   recording.scissor_is_empty = false;
-  recording.list->begin_render(
-      {recording.label_pass(desc.name), recording.pass_size, std::span(color).first(desc.color.size()), *depth});
+  recording.list->begin_render({recording.label_pass(desc.name), recording.pass_size, color, *depth});
   return {};
 }
 

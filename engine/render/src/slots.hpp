@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -59,7 +60,8 @@ struct BufferSlot {
 struct TextureSlot {
   seam::Texture* native = nullptr;
   std::uint64_t after_transfer = 0;
-  bool backbuffer = false;  // then `native` is the surface's
+  bool backbuffer = false;                                  // then `native` is the surface's
+  std::optional<std::weak_ptr<seam::Swapchain>> swapchain;  // of a window's backbuffer
 
   bool on_both_queues = false;
   bool at_rest = false;  // false for a new native texture, until a batch names it
@@ -107,6 +109,7 @@ struct PipelineSlot {
   bool compute = false;
   std::uint32_t set_count = 0;  // up to the last that it declares
   bool writes = false;
+  std::array<bool, max_groups> has_details{};
   std::uint32_t stream_count = 0;
   std::array<StreamLayout, max_vertex_streams> streams{};
   seam::PipelineLayout layout{};

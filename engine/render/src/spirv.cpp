@@ -43,7 +43,11 @@ std::optional<Module> Module::parse(std::span<const std::uint32_t> words) {
   for (const Instruction& instruction : module.instructions) {
     if (instruction.op == op_function) break;
     if (instruction.op == op_name || instruction.op == op_decorate) annotate(annotated[instruction[0]], instruction);
-    if (instruction.op >= op_type_int && instruction.op <= op_type_pointer) module.types[instruction[0]] = instruction;
+    if (instruction.op == op_decorate || instruction.op == op_member_decorate)
+      module.decorations.emplace(instruction[0], instruction);
+    if (instruction.op >= op_type_bool && instruction.op <= op_type_pointer)
+      module.definitions[instruction[0]] = instruction;
+    if (instruction.op == op_constant) module.definitions[instruction[1]] = instruction;
     if (instruction.op != op_variable) continue;
     Variable& variable = module.variables.emplace_back(annotated[instruction[1]]);
     variable.id = instruction[1];
@@ -56,8 +60,44 @@ std::optional<Module> Module::parse(std::span<const std::uint32_t> words) {
 }
 
 Instruction Module::type(std::uint32_t id) const {
-  const auto found = types.find(id);
-  return found == types.end() ? Instruction{} : found->second;
+  const auto found = definitions.find(id);
+  return found == definitions.end() ? Instruction{} : found->second;
+}
+
+std::optional<std::uint32_t> Module::decoration(std::uint32_t id, Decoration wanted,
+                                                std::optional<std::uint32_t> member) const {
+  for (auto [entry, end] = decorations.equal_range(id); entry != end; ++entry) {
+    const Instruction& found = entry->second;
+    if (!member && found.op == op_decorate && found[1] == wanted) return found[2];
+    if (member && found.op == op_member_decorate && found[1] == *member && found[2] == wanted) return found[3];
+  }
+  return std::nullopt;
+}
+
+// Where no offsets or strides are given, parts follow one another without padding.
+std::uint64_t Module::size_of(std::uint32_t type_id) const {
+  const Instruction defined = type(type_id);
+  switch (defined.op) {
+    case op_type_bool: return 4;
+    case op_type_int:
+    case op_type_float: return defined[1] / 8;
+    case op_type_vector:
+    case op_type_matrix: return size_of(defined[1]) * defined[2];
+    case op_type_array: {
+      const std::uint64_t element = size_of(defined[1]);
+      const std::uint64_t stride = decoration(type_id, array_stride).value_or(element);
+      return (std::max(constant(defined[2]), 1U) - 1) * stride + element;
+    }
+    case op_type_struct: {
+      std::uint64_t end = 0;
+      for (std::uint32_t member = 0; member + 1 < defined.operands.size(); ++member) {
+        const std::optional<std::uint32_t> start = decoration(type_id, offset, member);
+        end = std::max(end, (start ? *start : end) + size_of(defined[member + 1]));
+      }
+      return end;
+    }
+    default: return 0;
+  }
 }
 
 const Variable* Module::find(std::string_view name) const {

@@ -94,9 +94,14 @@ Result<> SurfaceState::rebuild() {
   if (swapchain) old_swapchains_.push({std::move(swapchain), last_use_});
   if (!created || !*created) free_old_swapchains();  // a window takes no new swapchain beside one that was not replaced
   if (!created) return from_backend(*core, created.error());
-  swapchain = std::move(*created);
-  if (swapchain) core->swapchain_bytes += bytes_of(*swapchain, format);
   changed = false;
+  if (!*created) return {};
+  // It keeps its window alive, and lets go of that as it is deleted.
+  swapchain.reset(created->release(), [window = window_](seam::Swapchain* native) mutable {
+    delete native;
+    window.reset();
+  });
+  core->swapchain_bytes += bytes_of(*swapchain, format);
   return {};
 }
 

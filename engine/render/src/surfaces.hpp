@@ -25,11 +25,11 @@ struct SurfaceState {
   bool frame_open = false;
   std::uint64_t frames_shown_at_last_skip = UINT64_MAX;
   FrameSlots slots;
-  std::unique_ptr<seam::Swapchain> swapchain;
+  std::shared_ptr<seam::Swapchain> swapchain;
 
  private:
   struct OldSwapchain {
-    std::unique_ptr<seam::Swapchain> swapchain;
+    std::shared_ptr<seam::Swapchain> swapchain;
     std::uint64_t last_use;
   };
 
@@ -38,12 +38,12 @@ struct SurfaceState {
   Result<> give_back_image();
   void free_old_swapchains();
 
-  std::unique_ptr<seam::Surface> window_;
+  std::shared_ptr<seam::Surface> window_;
   TextureHandle offscreen_;
   seam::Acquired acquired_;
   bool rebuilt_for_suboptimal_ = false;
   std::uint64_t last_use_ = 0;
-  // Only this surface's frames can name them, so no other recording holds them back.
+  // Only this surface's frames can submit their images, so no other recording holds them back.
   Fifo<OldSwapchain, 8> old_swapchains_;
 };
 

@@ -77,7 +77,7 @@ Result<> check(Core& core, const TextureDesc& desc, const TextureShape& shape, c
     return fault("has ", desc.data.size(), " bytes of data, but takes ", first_mip_bytes(shape),
                  shape.mips == 1 ? "" : text(" for the first mip or ", packed_bytes(shape), " for all"));
   }
-  if (!core.backend->can_generate_mips(shape.format))
+  if (!core.backend->abilities(shape.format).generate_mips)
     return fault("needs data for every mip: ", format, " cannot be filtered down");
   return {};
 }
@@ -164,9 +164,13 @@ Result<Upload<TextureHandle>> add_texture(Core& core, Lock& lock, const TextureD
   return ticket.error();
 }
 
-Result<TextureHandle> add_backbuffer(Core& core, Lock& lock, seam::Texture& image, Where where) {
+Result<TextureHandle> add_backbuffer(Core& core, Lock& lock, seam::Texture& image,
+                                     const std::shared_ptr<seam::Swapchain>& swapchain, Where where) {
   auto handle = add_slot(core, lock, "backbuffer", image, where);
-  if (handle) core.textures.at(*handle).backbuffer = true;
+  FENCELINE_TRY(handle);
+  TextureSlot& slot = core.textures.at(*handle);
+  slot.backbuffer = true;
+  slot.swapchain = swapchain ? std::optional<std::weak_ptr<seam::Swapchain>>(swapchain) : std::nullopt;
   return handle;
 }
 

@@ -90,9 +90,13 @@ RequiredFeatures::RequiredFeatures(VkPhysicalDevice physical_device, PFN_vkGetPh
        &Vulkan10::fragmentStoresAndAtomics, &Vulkan10::vertexPipelineStoresAndAtomics, &Vulkan10::sampleRateShading,
        &Vulkan10::largePoints, &Vulkan10::shaderClipDistance, &Vulkan10::shaderImageGatherExtended,
        &Vulkan10::fullDrawIndexUint32, &Vulkan10::shaderStorageImageExtendedFormats,
-       &Vulkan10::shaderStorageImageWriteWithoutFormat, &Vulkan10::shaderSampledImageArrayDynamicIndexing);
-  take(vulkan12, has12, &Vulkan12::runtimeDescriptorArray, &Vulkan12::descriptorBindingPartiallyBound,
-       &Vulkan12::descriptorBindingSampledImageUpdateAfterBind, &Vulkan12::descriptorBindingUpdateUnusedWhilePending);
+       &Vulkan10::shaderStorageImageWriteWithoutFormat, &Vulkan10::shaderSampledImageArrayDynamicIndexing,
+       &Vulkan10::geometryShader, &Vulkan10::shaderFloat64, &Vulkan10::shaderInt64, &Vulkan10::shaderInt16,
+       &Vulkan10::shaderCullDistance);
+  take(vulkan11, has11, &VkPhysicalDeviceVulkan11Features::storageBuffer16BitAccess);
+  take(vulkan12, has12, &Vulkan12::shaderFloat16, &Vulkan12::shaderInt8, &Vulkan12::runtimeDescriptorArray,
+       &Vulkan12::descriptorBindingPartiallyBound, &Vulkan12::descriptorBindingSampledImageUpdateAfterBind,
+       &Vulkan12::descriptorBindingUpdateUnusedWhilePending);
   take(vulkan13, has13, &Vulkan13::shaderDemoteToHelperInvocation);
 }
 

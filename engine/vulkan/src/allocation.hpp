@@ -8,7 +8,15 @@ namespace fenceline::vulkan {
 
 // Names an allocation after its category, for VMA's JSON.
 inline void tag(const Context& context, VmaAllocation allocation, Category category) {
-  vmaSetAllocationName(context.allocator, allocation, category_names[static_cast<std::size_t>(category)].data());
+  vmaSetAllocationName(context.allocator, allocation,
+                       std::string(category_names[static_cast<std::size_t>(category)]).c_str());
+}
+
+// A full heap must not spill into slow memory unseen. An integrated GPU has none that is slow, and may call little its
+// own.
+inline VkMemoryPropertyFlags required_of_device_memory(const Context& context) {
+  return context.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU ? 0
+                                                                                 : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 }
 
 inline bool fits_budget(const Context& context, std::uint32_t memory_type, VkDeviceSize size) {

@@ -32,7 +32,10 @@ Limits limits_of(const Context& context) {
           .workgroups = std::ranges::min(limits.maxComputeWorkGroupCount),
           .buffer_bytes = context.largest_allocation,
           .uniform_binding_bytes = limits.maxUniformBufferRange,
-          .storage_binding_bytes = limits.maxStorageBufferRange};
+          .storage_binding_bytes = limits.maxStorageBufferRange,
+          .workgroup_invocations = limits.maxComputeWorkGroupInvocations,
+          .workgroup_size = std::to_array(limits.maxComputeWorkGroupSize),
+          .shared_bytes = limits.maxComputeSharedMemorySize};
 }
 
 }  // namespace
@@ -53,7 +56,7 @@ bool Backend::supports(Format format, Usage usage, std::uint32_t samples) const 
   return formats_.supports(format, usage, samples);
 }
 
-bool Backend::can_generate_mips(Format format) const { return formats_.can_generate_mips(format); }
+seam::FormatAbilities Backend::abilities(Format format) const { return formats_.abilities(format); }
 
 Result<std::unique_ptr<seam::Buffer>> Backend::create_buffer(const seam::BufferRequest& request) {
   refresh_budgets(budget_lifetime);

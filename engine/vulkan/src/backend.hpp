@@ -14,7 +14,7 @@ class Backend final : public seam::Backend {
   explicit Backend(std::unique_ptr<Context> context);
 
   [[nodiscard]] bool supports(Format format, Usage usage, std::uint32_t samples) const override;
-  [[nodiscard]] bool can_generate_mips(Format format) const override;
+  [[nodiscard]] seam::FormatAbilities abilities(Format format) const override;
 
   Result<std::unique_ptr<seam::Buffer>> create_buffer(const seam::BufferRequest& request) override;
   Result<std::unique_ptr<seam::Texture>> create_texture(const seam::TextureRequest& request) override;

@@ -9,7 +9,7 @@ namespace {
 VmaAllocationCreateInfo allocation_for(const Context& context, seam::Memory memory) {
   VmaAllocationCreateInfo info{.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
   if (memory == seam::Memory::device) {
-    info.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;  // or a full heap would spill into slow memory unseen
+    info.requiredFlags = required_of_device_memory(context);
     if (!context.can.direct_writes) return info;
   }
   const bool on_host = memory == seam::Memory::staging || memory == seam::Memory::readback;

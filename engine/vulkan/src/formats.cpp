@@ -90,10 +90,11 @@ bool FormatSupport::supports(Format format, Usage usage, std::uint32_t samples) 
                           (properties.sampleCounts & samples) != 0);
 }
 
-bool FormatSupport::can_generate_mips(Format format) const {
-  return !format_info(format).depth &&
-         has_features(format, VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT |
-                                  VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+seam::FormatAbilities FormatSupport::abilities(Format format) const {
+  const bool filter = has_features(format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+  const bool blit = has_features(format, VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT);
+  return {filter, has_features(format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT),
+          filter && blit && !format_info(format).depth};
 }
 
 bool FormatSupport::has_features(Format format, VkFormatFeatureFlags needed) const {

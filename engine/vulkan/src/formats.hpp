@@ -19,7 +19,7 @@ class FormatSupport {
   explicit FormatSupport(const Context& context);
 
   [[nodiscard]] bool supports(Format format, Usage usage, std::uint32_t samples) const;
-  [[nodiscard]] bool can_generate_mips(Format format) const;
+  [[nodiscard]] seam::FormatAbilities abilities(Format format) const;
 
  private:
   [[nodiscard]] bool has_features(Format format, VkFormatFeatureFlags needed) const;

@@ -31,7 +31,7 @@ bool contains(const Extensions& extensions, std::string_view name) {
   return std::ranges::find(extensions, name) != extensions.end();
 }
 
-Extensions offered_of(std::span<const VkExtensionProperties> offered, List<std::string_view> wanted) {
+Extensions offered_of(std::span<const VkExtensionProperties> offered, const List<std::string_view>& wanted) {
   Extensions found;
   for (const std::string_view name : wanted) {
     if (std::ranges::any_of(offered, [&](const auto& offer) { return offer.extensionName == name; }))
@@ -89,7 +89,14 @@ Result<Extensions> create_instance(Context& context) {
   if (contains(extensions, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
     info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
   }
-  FENCELINE_TRY(create(context.instance, "start", context.vkCreateInstance, &info, nullptr));
+  VkInstance instance{};
+  const VkResult result = context.vkCreateInstance(&info, nullptr, &instance);
+  if (validate && result == VK_ERROR_EXTENSION_NOT_PRESENT) {
+    return Error{ErrorCode::unavailable,
+                 "Vulkan's validation layer is too old to have VK_EXT_layer_settings; update it"};
+  }
+  FENCELINE_TRY(check(result, "start"));
+  context.instance = instance;
   context.load(context.instance);
   if (validate) {
     FENCELINE_TRY(create(context.messenger, "start validation", context.vkCreateDebugUtilsMessengerEXT,

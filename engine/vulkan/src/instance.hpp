@@ -11,7 +11,8 @@ using Extensions = std::vector<std::string>;
 
 [[nodiscard]] bool contains(const Extensions& extensions, std::string_view name);
 // Those of `wanted` that are on offer.
-[[nodiscard]] Extensions offered_of(std::span<const VkExtensionProperties> offered, List<std::string_view> wanted);
+[[nodiscard]] Extensions offered_of(std::span<const VkExtensionProperties> offered,
+                                    const List<std::string_view>& wanted);
 [[nodiscard]] std::vector<const char*> c_strings(const Extensions& extensions);
 
 // Creates Context::instance, with validation if that is asked for, and returns the extensions that it has.

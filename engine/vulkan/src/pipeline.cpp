@@ -1,9 +1,9 @@
 #include "pipeline.hpp"
 
 #include <algorithm>
-#include <fenceline/seam/text.hpp>
 
 #include "formats.hpp"
+#include "requirements.hpp"
 
 namespace fenceline::vulkan {
 namespace {
@@ -71,7 +71,7 @@ VkPipelineRasterizationStateCreateInfo raster_state(const RenderPipelineDesc& de
 }
 
 struct VertexInput {
-  explicit VertexInput(List<VertexStream> streams) {
+  explicit VertexInput(std::span<const VertexStream> streams) {
     std::uint32_t& stream_index = info.vertexBindingDescriptionCount;
     std::uint32_t& location = info.vertexAttributeDescriptionCount;
     for (const VertexStream& stream : streams) {
@@ -110,16 +110,19 @@ class Pipeline::Stages {
 
   Result<std::unique_ptr<Pipeline>> start(const seam::PipelineLayout& declared) {
     auto pipeline = std::make_unique<Pipeline>(context_);
+    std::array<BindingTypes, max_groups + 1> types{};
+    for (std::uint32_t set = 0; set < max_groups; ++set) {
+      std::ranges::transform(declared.groups[set], types[set].begin(),
+                             [](seam::BindingShape shape) { return shape.type; });
+      in_table_[set] = descriptors_.table.holds(types[set]);
+      if (!in_table_[set]) continue;
+      types[set] = {};
+      pipeline->table = descriptors_.table.set;
+    }
+    FENCELINE_TRY(check_descriptor_limits(context_, types));
     Layouts::Sets sets{};
     for (std::uint32_t set = 0; set < sets.size(); ++set) {
-      BindingTypes types{};
-      if (set < max_groups) {
-        std::ranges::transform(declared.groups[set], types.begin(),
-                               [](seam::BindingShape shape) { return shape.type; });
-        in_table_[set] = descriptors_.table.holds(types);
-        if (in_table_[set]) pipeline->table = descriptors_.table.set;
-      }
-      const auto layout = descriptors_.layouts.set_layout(set < max_groups && in_table_[set] ? BindingTypes{} : types);
+      const auto layout = descriptors_.layouts.set_layout(types[set]);
       FENCELINE_TRY(layout);
       sets[set] = (*layout)->handle;
     }
@@ -133,6 +136,7 @@ class Pipeline::Stages {
 
   Result<> add(const Shader& shader, VkShaderStageFlagBits stage) {
     if (shader.spirv.empty()) return {};
+    FENCELINE_TRY(check_features(context_, shader));
     const std::vector<std::uint32_t> words = redirect_to_table(shader.spirv, in_table_);
     const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                         .codeSize = words.size() * sizeof(std::uint32_t),
@@ -224,12 +228,6 @@ Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptor
 
 Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptors, const ComputePipelineDesc& desc,
                                                          const seam::PipelineLayout& declared) {
-  const VkPhysicalDeviceLimits& limits = descriptors.context.properties.limits;
-  const auto [x, y, z] = declared.workgroup_size;
-  if (std::uint64_t{x} * y * z > limits.maxComputeWorkGroupInvocations ||
-      !std::ranges::equal(std::array{x, y, z}, limits.maxComputeWorkGroupSize, std::less_equal{})) {
-    return Error{ErrorCode::misuse, seam::text("a workgroup of ", x, "x", y, "x", z, " is too large for this device")};
-  }
   Stages stages(descriptors);
   auto started = stages.start(declared);
   FENCELINE_TRY(started);

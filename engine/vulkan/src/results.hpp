@@ -20,7 +20,7 @@ inline Result<> check(VkResult result, std::string_view action) {
 // Calls a function whose last argument receives a new object. A call that fails may leave anything there, and `object`
 // must stay null for its destructor.
 template <class Object, class Function, class... Arguments>
-Result<> create(Object& object, std::string_view action, Function function, Arguments... arguments) {
+Result<> create(Object& object, std::string_view action, const Function& function, Arguments... arguments) {
   Object created{};
   FENCELINE_TRY(check(function(arguments..., &created), action));
   object = created;

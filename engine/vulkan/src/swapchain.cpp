@@ -36,8 +36,12 @@ Result<std::unique_ptr<seam::Swapchain>> Swapchain::create(Context& context, con
 }
 
 Swapchain::~Swapchain() {
-  // Without present fences, nothing but an idle queue says that the presentation engine has let go.
-  if (has_presented_ && !context_.can.present_fences) {
+  // Without present fences, or with one that stays silent, only an idle queue says that the presentation engine is
+  // done.
+  const bool fenced = context_.can.present_fences && std::ranges::all_of(images_, [&](Image& image) {
+                        return static_cast<bool>(wait_until_presented(image));
+                      });
+  if (has_presented_ && !fenced) {
     Queue& queue = context_.queues[seam::graphics_queue];
     const std::lock_guard lock(queue.mutex);
     context_.vkQueueWaitIdle(queue.handle);

@@ -57,7 +57,7 @@ class Rewriter {
 
   std::uint32_t new_id() { return output_[id_bound_word]++; }
 
-  void emit(Op op, List<std::uint32_t> operands) {
+  void emit(Op op, const List<std::uint32_t>& operands) {
     output_.push_back(static_cast<std::uint32_t>(operands.size() + 1) << 16 | op);
     output_.insert(output_.end(), operands.begin(), operands.end());
   }

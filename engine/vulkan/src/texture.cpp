@@ -73,9 +73,9 @@ Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, c
   const VmaAllocationCreateInfo in_a_block{VMA_ALLOCATION_CREATE_NEVER_ALLOCATE_BIT,
                                            VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE, on_device};
   if (request.category == Category::target || create(in_a_block) != VK_SUCCESS) {
-    FENCELINE_TRY(
-        check(allocate_within_budget(context, {0, in_a_block.usage, on_device}, packed_bytes(shape), find, create),
-              "create a texture"));
+    FENCELINE_TRY(check(allocate_within_budget(context, {0, in_a_block.usage, required_of_device_memory(context)},
+                                               packed_bytes(shape), find, create),
+                        "create a texture"));
   }
   tag(context, texture->allocation_, request.category);
   texture->allocated_bytes = allocated.size;

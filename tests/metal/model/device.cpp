@@ -168,7 +168,7 @@ bool Device::supportsTextureSampleCount(UInteger count) {
 }
 
 bool Device::supports32BitFloatFiltering() const {
-  return live<model::Device>(this).vulkan->can_generate_mips(fenceline::Format::rgba32_float);
+  return live<model::Device>(this).vulkan->abilities(fenceline::Format::rgba32_float).filter;
 }
 
 bool Device::supports32BitMSAA() const {

@@ -5,4 +5,6 @@ layout(set = 0, binding = 0) uniform usampler2D tags;
 layout(location = 0) flat in uvec4 seen;
 layout(location = 0) out uvec4 color;
 
-void main() { color = uvec4(seen.x, texelFetch(tags, ivec2(0), 0).r, seen.zw); }
+uint tag = texelFetch(tags, ivec2(0), 0).r;
+
+void main() { color = uvec4(seen.x, tag, seen.zw); }

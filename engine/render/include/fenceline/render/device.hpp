@@ -87,7 +87,7 @@ class Device {
   Result<> write(TextureHandle target, const TextureRegion& region, Bytes data, Where where = Where::current());
 
   /// Changes a buffer's size, in flight or not. Its handle, its contents and the groups that name it carry on.
-  /// An open recording that has already written to it can no longer be submitted.
+  /// Commands recorded before this see the contents as they are now, and none may write to it: that fails their submit.
   Result<> resize(BufferHandle buffer, std::uint64_t size, Where where = Where::current());
 
   /// Destroys a resource that its Owner has released.

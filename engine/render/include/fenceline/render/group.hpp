@@ -3,10 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <fenceline/render/list.hpp>
 #include <fenceline/render/resources.hpp>
-#include <initializer_list>
 #include <optional>
-#include <span>
 
 namespace fenceline {
 
@@ -15,14 +14,6 @@ inline constexpr std::uint32_t max_groups = 3;
 /// A group holds up to this many bindings.
 inline constexpr std::uint32_t max_bindings = 16;
 
-/// A view of a braced list, an array, a vector or a span. A braced list lasts only as long as the statement that it
-/// stands in, so write a description that holds one straight into the call.
-template <class T>
-struct List : std::span<const T> {
-  using std::span<const T>::span;
-  List(std::initializer_list<T> items) : std::span<const T>(items.begin(), items.size()) {}
-};
-
 /// How texels, or mips, are blended.
 enum class Filter : std::uint8_t { nearest, linear };
 /// What lies outside a texture.
@@ -30,7 +21,8 @@ enum class Wrap : std::uint8_t { repeat, mirror, clamp };
 /// A test of a new value against a stored one.
 enum class Compare : std::uint8_t { never, less, equal, less_equal, greater, not_equal, greater_equal, always };
 
-/// How a texture is sampled. It is a value and not a resource: the device keeps one native sampler for each.
+/// How a texture is sampled. A format that the device cannot filter, such as an integer one, is sampled as `nearest`.
+/// It is a value and not a resource: the device keeps one native sampler for each.
 struct Sampler {
   Filter magnify = Filter::linear;
   Filter minify = Filter::linear;
@@ -83,7 +75,7 @@ inline Binding sampled(TextureHandle texture, Sampler sampler = {}, MipRange mip
 /// For Device::create_group. Draws that differ only in groups of sampled textures are merged into one native call.
 struct GroupDesc {
   std::string_view name{};
-  List<Binding> bindings{};
+  List<Binding, max_bindings> bindings{};
 };
 
 }  // namespace fenceline

@@ -54,7 +54,7 @@ struct DepthTarget {
 /// For Commands::render. All targets have one size and one sample count.
 struct RenderPassDesc {
   std::string_view name{};
-  List<ColorTarget> color{};
+  List<ColorTarget, max_color_targets> color{};
   DepthTarget depth{};
 };
 
@@ -102,6 +102,9 @@ struct IndirectIndexedDraw {
   std::uint32_t first_instance = 0;
 };
 
+/// Draw::count when it has been left out.
+inline constexpr std::uint32_t no_count = UINT32_MAX;
+
 // The types of the larger members have constructors on purpose: given aggregates, GCC first clears the whole of a Draw
 // with a string instruction, which takes as long as the draw.
 
@@ -112,9 +115,9 @@ struct Draw {
   VertexBuffers vertices{};
   BufferSlice indices{};  ///< left out, the draw is not indexed
   IndexType index_type = IndexType::uint32;
-  Bytes constants{};        ///< what the shaders declare with FENCELINE_CONSTANTS
-  BufferSlice indirect{};   ///< if given, holds `count` draws, and the fields after `count` are ignored
-  std::uint32_t count = 0;  ///< of vertices, or of indices
+  Bytes constants{};               ///< what the shaders declare with FENCELINE_CONSTANTS
+  BufferSlice indirect{};          ///< if given, holds `count` draws, or one, and the fields after `count` are ignored
+  std::uint32_t count = no_count;  ///< of vertices, or of indices
   std::uint32_t instances = 1;
   std::uint32_t first = 0;  ///< vertex, or index
   std::int32_t base_vertex = 0;

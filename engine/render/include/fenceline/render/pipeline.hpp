@@ -26,7 +26,7 @@ struct VertexAttribute {
 /// The layout of one vertex buffer.
 struct VertexStream {
   std::uint32_t stride = 0;  ///< a multiple of 4
-  List<VertexAttribute> attributes{};
+  List<VertexAttribute, max_vertex_attributes> attributes{};
   bool per_instance = false;
 };
 
@@ -113,11 +113,11 @@ struct RenderPipelineDesc {
   std::string_view name{};
   Shader vertex{};
   Shader fragment{};  ///< may be left out of a depth-only pipeline
-  List<VertexStream> streams{};
+  List<VertexStream, max_vertex_streams> streams{};
   Topology topology = Topology::triangles;
   Cull cull = Cull::none;
   Winding front = Winding::counter_clockwise;
-  List<ColorOutput> color{};
+  List<ColorOutput, max_color_targets> color{};
   DepthState depth{};
   std::uint32_t samples = 1;
   bool alpha_to_coverage = false;

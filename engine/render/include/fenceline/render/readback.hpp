@@ -20,7 +20,8 @@ class Readback {
   [[nodiscard]] bool ready() const;
 
   /// Waits for the bytes, which last as long as this and the Device. Fails if their commands were not submitted.
-  Result<std::span<const std::byte>> wait() const;
+  Result<std::span<const std::byte>> wait() const&;
+  void wait() const&& = delete;  ///< the bytes would go with the temporary; use wait_as
 
   /// Waits, and copies the bytes out as values of one type.
   template <class T>

@@ -26,6 +26,9 @@ struct Limits {
   std::uint64_t buffer_bytes = 0;
   std::uint64_t uniform_binding_bytes = 0;
   std::uint64_t storage_binding_bytes = 0;
+  std::uint32_t workgroup_invocations = 0;
+  std::array<std::uint32_t, 3> workgroup_size{};
+  std::uint32_t shared_bytes = 0;  ///< of one workgroup
 };
 
 /// Facts about a device that never change.

@@ -36,6 +36,13 @@ struct TextureRequest {
   bool on_both_queues = false;
 };
 
+/// What a device can do with a format that it supports.
+struct FormatAbilities {
+  bool filter = false;
+  bool blend = false;
+  bool generate_mips = false;
+};
+
 /// Lists to run in order, after all earlier submissions to their queue.
 struct Submission {
   Queue queue{};
@@ -52,7 +59,7 @@ class Backend : public Object {
   DeviceInfo info{};
 
   [[nodiscard]] virtual bool supports(Format format, Usage usage, std::uint32_t samples) const = 0;
-  [[nodiscard]] virtual bool can_generate_mips(Format format) const = 0;
+  [[nodiscard]] virtual FormatAbilities abilities(Format format) const = 0;
 
   /// These two fail with ErrorCode::out_of_memory rather than exceed the driver's budget.
   virtual Result<std::unique_ptr<Buffer>> create_buffer(const BufferRequest& request) = 0;
@@ -85,7 +92,7 @@ void report(const DeviceDesc& desc, const Message& message);
 Result<std::size_t> match_adapter(std::span<const AdapterInfo> adapters, std::string_view wanted);
 
 /// Reads and checks what the shaders of one pipeline declare. Empty shaders are passed over.
-Result<PipelineLayout> reflect(List<Shader> shaders);
+Result<PipelineLayout> reflect(const List<Shader>& shaders);
 
 /// How a backend's public functions get in and out of the public types.
 struct Access {

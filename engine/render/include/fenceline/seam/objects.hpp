@@ -63,10 +63,19 @@ struct Binding {
   Sampler sampler{};
 };
 
+/// More about the bindings of one set than their shapes: the bytes of buffers, and the formats of storage textures.
+/// Shaders give the least bytes that they need, and no format if any will do.
+struct BindingDetails {
+  std::array<std::uint32_t, max_bindings> bytes{};
+  std::array<Format, max_bindings> formats{};
+};
+
 /// A group. The object is used again and again, so that a frame allocates nothing.
 struct Group : Object {
   /// Set by fill if the group needs no bind, because shaders find it from this entry of a table. See Run.
   std::optional<std::uint32_t> table_entry;
+
+  BindingDetails details{};  ///< set from above, since a resize changes them with the group
 
   /// Fills an empty group. A transient one may take its storage from its list, and is cleared before that is reset.
   virtual Result<> fill(std::span<const Binding> bindings, CommandList* transient_in) = 0;
@@ -92,8 +101,10 @@ using GroupLayout = std::array<BindingShape, max_bindings>;
 struct PipelineLayout {
   std::array<GroupLayout, max_groups> groups{};
   std::array<std::uint16_t, max_groups> writable{};  ///< a bit for each storage binding that is not `readonly`
+  std::array<BindingDetails, max_groups> details{};
   std::uint32_t constants_bytes = 0;
   Workgroups workgroup_size{};
+  std::uint64_t shared_bytes = 0;
 };
 
 }  // namespace fenceline::seam

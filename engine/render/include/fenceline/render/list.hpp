@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <span>
+
+namespace fenceline {
+
+/// A view of an array, a vector or a span; or a copy of a braced list of up to `capacity` items, so that a description
+/// that holds one can be kept. Thread safety: a plain value.
+template <class T, std::size_t capacity = 0>
+class List : public std::span<const T> {
+  using View = std::span<const T>;
+
+ public:
+  using View::View;
+  List() {}
+  List(View items) : View(items) {}
+  List(std::initializer_list<T> items) { take({items.begin(), items.size()}, items.size() <= capacity); }
+  List(const List& other) : View() { take(other, other.owns()); }
+  List& operator=(const List& other) {
+    if (this != &other) take(other, other.owns());
+    return *this;
+  }
+
+ private:
+  // The items are plain values, or lists of them, so none needs destroying.
+  union Items {
+    Items() {}
+    T values[capacity > 0 ? capacity : 1];
+  };
+
+  [[nodiscard]] bool owns() const { return this->data() == items_.values; }
+  void take(View items, bool copy) {
+    for (std::size_t index = 0; copy && index < items.size(); ++index)
+      std::construct_at(items_.values + index, items[index]);
+    View::operator=(copy ? View(items_.values, items.size()) : items);
+  }
+
+  Items items_;
+};
+
+}  // namespace fenceline
