@@ -13,6 +13,11 @@ if(TARGET engine_viewer)
   set(bundle "${CMAKE_INSTALL_LIBDIR}/fenceline")
   file(RELATIVE_PATH bundle_from_viewer "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/fenceline")
   install(TARGETS engine_viewer RUNTIME_DEPENDENCY_SET viewer_libraries)
+  # conda-forge's Dear ImGui links an SDL2 that opens SDL3 as it starts, which no scan of dependencies can see.
+  find_package(SDL3 CONFIG QUIET PATHS "$ENV{CONDA_PREFIX}" NO_DEFAULT_PATH)
+  if(TARGET SDL3::SDL3-shared)
+    install(IMPORTED_RUNTIME_ARTIFACTS SDL3::SDL3-shared RUNTIME_DEPENDENCY_SET viewer_libraries LIBRARY DESTINATION "${bundle}")
+  endif()
   install(RUNTIME_DEPENDENCY_SET viewer_libraries
           PRE_EXCLUDE_REGEXES "^(api|ext)-ms-" "^(ld-linux.*|lib(c|m|dl|rt|pthread))\\.so"
           POST_EXCLUDE_REGEXES "^/(usr/)?lib" "^/System/" "[Ss]ystem32"

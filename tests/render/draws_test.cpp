@@ -57,7 +57,7 @@ TEST_P(Draws, TakeIndicesOfBothWidthsWithABaseVertex) {
 }
 
 TEST_P(Draws, ReadStridesThatDoNotDivideTheOffset) {
-  for (const std::uint32_t words : {3, 5, 12}) {
+  for (const std::uint32_t words : {3, 5, 12, 511}) {
     const Pipeline points = point_pipeline(shader.point_fragment, words * 4);
     std::vector<Buffer> meshes;
     for (std::uint32_t mesh = 0; mesh < 8; ++mesh)

@@ -27,7 +27,7 @@ inline std::uint64_t bytes_read(const Draw& draw, const StreamLayout& stream) {
   if (draw.indirect.buffer || (draw.indices.buffer && !stream.per_instance)) return stream.used_bytes;
   const std::uint64_t end = stream.per_instance ? std::uint64_t{draw.first_instance} + draw.instances
                                                 : std::uint64_t{draw.first} + draw.count;
-  return end == 0 ? 0 : (end - 1) * stream.stride + stream.used_bytes;
+  return end == 0 ? 0 : (end - 1) * stream.stride.bytes() + stream.used_bytes;
 }
 
 // Checks a draw and looks up all that it names. Gives its pipeline, or null if it has failed or would draw nothing.
@@ -108,8 +108,8 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
 
 // Finds the shift of a buffer that is alive, allows the use, has the bytes, and lies where the run has its own bound.
 [[gnu::always_inline]] inline bool shift_in_run(const Recording& recording, BufferSlice slice, Usage usage,
-                                                std::uint64_t size, std::uint32_t element_bytes, seam::BufferAt bound,
-                                                std::uint32_t& shift) {
+                                                std::uint64_t size, const seam::ElementSize& element,
+                                                seam::BufferAt bound, std::uint32_t& shift) {
   const BufferSlot* slot = recording.core.buffers.find(slice.buffer);
   if (slot == nullptr || !has(slot->usage, usage) || slot->after_transfer > recording.after_transfer) [[unlikely]]
     return false;
@@ -117,7 +117,7 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
   if (!fits(slice.offset, size, storage.size)) [[unlikely]]
     return false;
   seam::BufferAt at = storage.plus(slice.offset);
-  shift = seam::shift_to_first(at, element_bytes);
+  shift = element.shift(at);
   return at == bound;  // which also shows that the offset is aligned
 }
 
@@ -158,9 +158,9 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
   std::uint32_t index_shift = 0;
   std::uint64_t last_vertex = end - 1;
   if (draw.indices.buffer) {
-    const std::uint32_t width = index_bytes(draw.index_type);
-    if (draw.index_type != run.index_type || !shift_in_run(recording, draw.indices, Usage::index, end * width, width,
-                                                           run.indices, index_shift)) [[unlikely]] {
+    const seam::ElementSize width = seam::ElementSize::of(draw.index_type);
+    if (draw.index_type != run.index_type || !shift_in_run(recording, draw.indices, Usage::index, end * width.bytes(),
+                                                           width, run.indices, index_shift)) [[unlikely]] {
       return false;
     }
     last_vertex = 0;
@@ -168,9 +168,9 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
     return false;
   }
   const StreamLayout& stream = pipeline.streams[0];
-  if (pipeline.stream_count > 0 &&
-      !shift_in_run(recording, draw.vertices.streams[0], Usage::vertex, last_vertex * stream.stride + stream.used_bytes,
-                    stream.stride, run.vertices, vertex_shift)) [[unlikely]] {
+  if (pipeline.stream_count > 0 && !shift_in_run(recording, draw.vertices.streams[0], Usage::vertex,
+                                                 last_vertex * stream.stride.bytes() + stream.used_bytes, stream.stride,
+                                                 run.vertices, vertex_shift)) [[unlikely]] {
     return false;
   }
 

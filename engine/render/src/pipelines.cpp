@@ -71,8 +71,8 @@ void describe_in(PipelineSlot& slot, const RenderPipelineDesc& desc) {
   std::ranges::transform(desc.color, slot.targets.color.begin(), &ColorOutput::format);
   slot.stream_count = 0;
   for (const VertexStream& stream : desc.streams) {
-    StreamLayout& layout =
-        slot.streams[slot.stream_count++] = {.stride = stream.stride, .per_instance = stream.per_instance};
+    StreamLayout& layout = slot.streams[slot.stream_count++] = {.stride = seam::ElementSize(stream.stride),
+                                                                .per_instance = stream.per_instance};
     for (const VertexAttribute& attribute : stream.attributes) {
       layout.used_bytes = std::max(layout.used_bytes, attribute.offset + format_info(attribute.format).bytes);
     }

@@ -33,7 +33,7 @@ RangeAllocator::RangeAllocator(std::uint32_t capacity) {
   ++range_count_;
   if (bytes == rest.size) {
     rest.bin = none;
-    return {offset, bytes, std::exchange(cut_, none)};
+    return {offset, std::exchange(cut_, none), bytes};
   }
   rest.offset += bytes;
   rest.size -= bytes;
@@ -41,7 +41,7 @@ RangeAllocator::RangeAllocator(std::uint32_t capacity) {
   const std::uint32_t taken = add_node({.offset = start, .size = bytes, .before = before, .after = cut_});
   if (before != none) nodes_[before].after = taken;
   nodes_[cut_].before = taken;
-  return {offset, bytes, taken};
+  return {offset, taken, bytes};
 }
 
 [[gnu::flatten]] void RangeAllocator::free(std::uint32_t node) {

@@ -14,8 +14,8 @@ class RangeAllocator {
 
   struct Range {
     std::uint32_t offset;
-    std::uint32_t bytes;  // with the padding on both sides
     std::uint32_t node;
+    std::uint64_t bytes;  // with the padding on both sides
   };
 
   explicit RangeAllocator(std::uint32_t capacity);

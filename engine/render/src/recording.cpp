@@ -129,6 +129,7 @@ void recycle_recording(Core& core, Lock&, Recording& recording) {
   if (recording.publishes_times) publish_times(core, recording);
   recording.error.reset();
   recording.counts = {};
+  recording.run.draws = 0;
   recording.backbuffer_used = {};
   recording.after_transfer = recording.lists_used = recording.blocked_bytes = 0;
   recording.reported = recording.publishes_times = false;

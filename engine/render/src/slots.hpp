@@ -98,7 +98,7 @@ struct TargetLayout {
 };
 
 struct StreamLayout {
-  std::uint32_t stride = 0;
+  seam::ElementSize stride;
   std::uint32_t used_bytes = 0;  // of one element
   bool per_instance = false;
 };

@@ -201,10 +201,9 @@ inline void Draws::draw_in_run(const seam::Draw& draw, std::uint64_t table_entri
   const Pipeline& pipeline = *pipeline_;
   seam::BufferAt vertices = draw.vertices[0];
   seam::BufferAt indices = draw.indices;
-  const std::uint32_t vertex_shift =
-      pipeline.stream_count == 1 ? seam::shift_to_first(vertices, pipeline.first_stride) : 0;
+  const std::uint32_t vertex_shift = pipeline.stream_count == 1 ? pipeline.first_stride.shift(vertices) : 0;
   const std::uint32_t index_shift =
-      indices.buffer != nullptr ? seam::shift_to_first(indices, index_bytes(draw.index_type)) : 0;
+      indices.buffer != nullptr ? seam::ElementSize::of(draw.index_type).shift(indices) : 0;
   for (std::uint32_t stream = 0; stream < pipeline.stream_count; ++stream)
     bind_vertices(stream, stream == 0 ? vertices : draw.vertices[stream]);
   if (indices.buffer != nullptr) bind_indices(indices, draw.index_type);

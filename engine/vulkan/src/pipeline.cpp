@@ -174,7 +174,7 @@ Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptor
   pipeline.stream_count = count_of(desc.streams);
   pipeline.merges =
       descriptors.context.can.merged_draws && std::ranges::none_of(desc.streams, &VertexStream::per_instance);
-  if (!desc.streams.empty()) pipeline.first_stride = desc.streams[0].stride;
+  if (!desc.streams.empty()) pipeline.first_stride = seam::ElementSize(desc.streams[0].stride);
 
   std::vector<VkFormat> formats;
   std::vector<VkPipelineColorBlendAttachmentState> blends;

@@ -19,7 +19,7 @@ class Pipeline final : public seam::Pipeline {
   std::uint32_t constants_bytes = 0;
   std::uint32_t stream_count = 0;
   bool merges = false;  // whether first-instance is free to carry a draw's record
-  std::uint32_t first_stride = 0;
+  seam::ElementSize first_stride;
 
  private:
   class Stages;

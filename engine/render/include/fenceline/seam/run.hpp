@@ -24,14 +24,31 @@ constexpr std::uint32_t record_bytes(std::uint32_t constants_bytes) {
   return (sizeof(RecordHeader) + constants_bytes + 15) & ~15U;
 }
 
-/// Moves as much of an offset as whole elements can cover into the count that it returns. That is how a mesh in a
-/// shared buffer is reached by first-vertex or first-index, without a bind.
-inline std::uint32_t shift_to_first(BufferAt& at, std::uint32_t element_bytes) {
-  if (at.offset > 1U << 30) return 0;  // the count must fit in 31 bits
-  const auto offset = static_cast<std::uint32_t>(at.offset);
-  at.offset = offset % element_bytes;
-  return offset / element_bytes;
-}
+/// The size of a vertex or an index, from 2 to 2,048 bytes.
+class ElementSize {
+ public:
+  constexpr ElementSize() : ElementSize(4) {}
+  constexpr explicit ElementSize(std::uint32_t element_bytes)
+      : bytes_(element_bytes), reciprocal_((1ULL << 38) / bytes_ + 1) {}
+  static constexpr ElementSize of(IndexType type) {
+    return type == IndexType::uint16 ? ElementSize(2) : ElementSize(4);
+  }
+
+  [[nodiscard]] std::uint32_t bytes() const { return bytes_; }
+
+  /// Moves as much of an offset as whole elements can cover into the count that it returns. That is how a mesh in a
+  /// shared buffer is reached by first-vertex or first-index, without a bind.
+  std::uint32_t shift(BufferAt& at) const {
+    if (at.offset >= 1U << 27) return 0;  // below this the reciprocal is exact, and it is much faster than a division
+    const auto count = static_cast<std::uint32_t>(at.offset * reciprocal_ >> 38);
+    at.offset -= std::uint64_t{count} * bytes_;
+    return count;
+  }
+
+ private:
+  std::uint32_t bytes_;
+  std::uint64_t reciprocal_;
+};
 
 /// The counts of a direct draw, with `first` and `base_vertex` as the user gave them.
 struct DrawCounts {
@@ -85,7 +102,7 @@ struct Run {
     }
   }
 
-  /// Adds a draw, given what shift_to_first returned for its buffers.
+  /// Adds a draw, given what ElementSize::shift returned for its buffers.
   [[gnu::always_inline]] void add(const DrawCounts& counts, std::uint32_t vertex_shift, std::uint32_t index_shift,
                                   std::uint64_t table_entries, const std::byte* constants) {
     const bool indexed = indices.buffer != nullptr;
