@@ -127,12 +127,24 @@ Result<std::uint64_t> Backend::completed(seam::Queue queue) {
   return value;
 }
 
+// A driver's wait sleeps, and waking takes longer than a light frame does. So while waits have been brief, look for a
+// moment first; a loop that waits for the display or for a busy GPU never does.
 Result<> Backend::wait(seam::Queue queue, std::uint64_t value) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::microseconds brief(50);
+  const Clock::time_point start = Clock::now();
+  for (bool look = waits_are_brief_.load(std::memory_order_relaxed); look; look = Clock::now() - start < brief) {
+    const auto reached = completed(queue);
+    FENCELINE_TRY(reached);
+    if (*reached >= value) return {};
+  }
   const VkSemaphoreWaitInfo wanted{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                    .semaphoreCount = 1,
                                    .pSemaphores = &context_->queues[queue].timeline,
                                    .pValues = &value};
-  return check(context_->vkWaitSemaphores(context_->device, &wanted, UINT64_MAX), "wait for the GPU");
+  const VkResult result = context_->vkWaitSemaphores(context_->device, &wanted, UINT64_MAX);
+  waits_are_brief_.store(Clock::now() - start < 2 * brief, std::memory_order_relaxed);
+  return check(result, "wait for the GPU");
 }
 
 // A new frame index makes VMA ask the driver for its budgets. That can take milliseconds while another thread
