@@ -123,6 +123,7 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
 
 // Adds a draw to the list's run if it passes the same checks and fits there. Anything else, right or wrong, is left to
 // draw_with_every_check.
+template <bool indexed>
 [[gnu::always_inline]] inline bool join_run(Recording& recording, const Draw& draw) {
   const RunState& state = recording.run;
   seam::Run& run = recording.list->run;
@@ -156,14 +157,13 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
   const std::uint64_t end = std::uint64_t{draw.first} + draw.count;
   std::uint32_t vertex_shift = 0;
   std::uint32_t index_shift = 0;
-  std::uint64_t last_vertex = end - 1;
-  if (draw.indices.buffer) {
+  const std::uint64_t last_vertex = indexed ? 0 : end - 1;
+  if constexpr (indexed) {
     const seam::ElementSize width = seam::ElementSize::of(draw.index_type);
     if (draw.index_type != run.index_type || !shift_in_run(recording, draw.indices, Usage::index, end * width.bytes(),
                                                            width, run.indices, index_shift)) [[unlikely]] {
       return false;
     }
-    last_vertex = 0;
   } else if (run.indices.buffer != nullptr) [[unlikely]] {
     return false;
   }
@@ -176,13 +176,13 @@ void remember_for_run(Recording& recording, const Draw& draw, const PipelineSlot
 
   --run.room;
   ++recording.counts.draws;
-  run.add({draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift, index_shift,
-          table_entries, draw.constants.data());
+  run.add(indexed, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift,
+          index_shift, table_entries, draw.constants.data());
   return true;
 }
 
 [[gnu::always_inline]] inline void add_draw(Recording& recording, const Draw& draw, Where where, bool in_list) {
-  if (!join_run(recording, draw)) [[unlikely]]
+  if (!(draw.indices.buffer ? join_run<true>(recording, draw) : join_run<false>(recording, draw))) [[unlikely]]
     draw_with_every_check(recording, draw, where, in_list);
 }
 

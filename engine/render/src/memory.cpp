@@ -21,9 +21,10 @@ std::uint64_t within_limit(const Core& core, std::uint64_t size, std::uint64_t d
 template <class Create>
 auto create_within_limit(Core& core, std::uint64_t estimate, Create create) -> decltype(create()) {
   const auto book = [&](std::uint64_t bytes) {
-    const std::uint64_t total = core.allocated_bytes += bytes;
-    if (core.desc.memory_limit == 0 || total <= core.desc.memory_limit) return true;
-    core.allocated_bytes -= bytes;
+    for (std::uint64_t total = core.allocated_bytes;
+         core.desc.memory_limit == 0 || total + bytes <= core.desc.memory_limit;) {
+      if (core.allocated_bytes.compare_exchange_weak(total, total + bytes)) return true;
+    }
     return false;
   };
   const auto refusal = [&] {

@@ -213,8 +213,8 @@ inline void Draws::draw_in_run(const seam::Draw& draw, std::uint64_t table_entri
   run_.vertices = vertices;
   run_.indices = indices;
   run_.index_type = draw.index_type;
-  run_.add({draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift, index_shift,
-           table_entries, draw.constants);
+  run_.add(indices.buffer != nullptr, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance},
+           vertex_shift, index_shift, table_entries, draw.constants);
   // A lone draw is not worth the sums: where every draw needs a bind, no other would join it.
   if (run_length() == 1 || pipeline.stream_count > 1) return;
   const std::size_t record_bytes = seam::record_bytes(pipeline.constants_bytes);

@@ -103,9 +103,8 @@ struct Run {
   }
 
   /// Adds a draw, given what ElementSize::shift returned for its buffers.
-  [[gnu::always_inline]] void add(const DrawCounts& counts, std::uint32_t vertex_shift, std::uint32_t index_shift,
-                                  std::uint64_t table_entries, const std::byte* constants) {
-    const bool indexed = indices.buffer != nullptr;
+  [[gnu::always_inline]] void add(bool indexed, const DrawCounts& counts, std::uint32_t vertex_shift,
+                                  std::uint32_t index_shift, std::uint64_t table_entries, const std::byte* constants) {
     *command++ = {counts.count, counts.instances, counts.first + (indexed ? index_shift : vertex_shift),
                   indexed ? static_cast<std::uint32_t>(counts.base_vertex) + vertex_shift : record_offset,
                   record_offset};
