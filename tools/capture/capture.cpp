@@ -41,20 +41,20 @@ class Recorder {
     if (!receive(&status) || status != tracy::HandshakeWelcome || !receive(&welcome_)) {
       throw std::runtime_error("the client did not accept the connection");
     }
-    // Each block may refer to the one before, so they take turns in two buffers.
-    std::array<std::vector<char>, 2> blocks{std::vector<char>(tracy::TargetFrameSize),
-                                            std::vector<char>(tracy::TargetFrameSize)};
+    // A block may refer to those before it, so they are laid out in a ring just as the client has them.
+    std::vector<char> ring(3 * tracy::TargetFrameSize);
     std::vector<char> packed;
     LZ4_streamDecode_t stream{};
-    for (tracy::lz4sz_t size = 0; (!client_ended_ || unanswered_ > 0) && receive(&size);
-         std::swap(blocks[0], blocks[1])) {
+    std::size_t used = 0;
+    for (tracy::lz4sz_t size = 0; (!client_ended_ || unanswered_ > 0) && receive(&size);) {
       packed.resize(size);
+      if (!receive(packed.data(), size)) throw std::runtime_error("the client's stream is cut short");
       const int length =
-          receive(packed.data(), size)
-              ? LZ4_decompress_safe_continue(&stream, packed.data(), blocks[0].data(), size, tracy::TargetFrameSize)
-              : -1;
-      if (length < 0) throw std::runtime_error("the client's stream is cut short");
-      for (std::string_view rest(blocks[0].data(), length); !rest.empty();) read_item(rest);
+          LZ4_decompress_safe_continue(&stream, packed.data(), &ring[used], size, tracy::TargetFrameSize);
+      if (length < 0) throw std::runtime_error("the client's stream cannot be unpacked");
+      for (std::string_view rest(&ring[used], length); !rest.empty();) read_item(rest);
+      used += length;
+      if (used > 2 * tracy::TargetFrameSize) used = 0;
     }
     send(tracy::ServerQueryPacket{tracy::ServerQueryTerminate});
 
