@@ -30,6 +30,7 @@ function(fenceline_add_shaders target)
     add_custom_command(
       OUTPUT "${output}.spirv.inc"
       COMMAND ${compile} -mfmt=num -MD -MF "${output}.d" -MT "${target}_shaders/${name}.spirv.inc" -o "${output}.spirv.inc" "${source}"
+      COMMAND "${CMAKE_COMMAND}" "-DDEPFILE=${output}.d" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/escape_depfile.cmake"
       DEPENDS "${source}"
       DEPFILE "${output}.d"
       COMMENT "Compiling shader ${name}"

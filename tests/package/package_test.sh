@@ -18,6 +18,7 @@ fi
 for example in triangle compute; do
   build_project "$package/share/doc/fenceline/examples/$example" "$example" "-DCMAKE_PREFIX_PATH=$package"
   "$example/$example" --headless
+  [[ $(cmake --build "$example") != *"Compiling shader"* ]] || fail "$example compiles unchanged shaders again"
 done
 
 write_lifetime_user lifetime 'find_package(fenceline 0.1 REQUIRED)'
