@@ -60,6 +60,7 @@ TEST_P(Draws, ReadStridesThatDoNotDivideTheOffset) {
   for (const std::uint32_t words : {3, 5, 12, 511}) {
     const Pipeline points = point_pipeline(shader.point_fragment, words * 4);
     std::vector<Buffer> meshes;
+    meshes.reserve(8);
     for (std::uint32_t mesh = 0; mesh < 8; ++mesh)
       meshes.push_back(buffer(Usage::vertex, counting(2 * words + 1, mesh * 100)));
     const auto seen = plot([&](RenderPass& pass) {

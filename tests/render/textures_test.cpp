@@ -167,6 +167,7 @@ TEST_P(Textures, DescriptionsMayBeKeptAndCopied) {
               {.format = Format::rgba8_unorm, .size = {2, 1}, .mips = 2, .data = std::array{red, red, green}})
           .value();
   std::vector<GroupDesc> kept;
+  kept.reserve(2);
   for (std::uint32_t mip = 0; mip < 2; ++mip) kept.push_back({.bindings = {sampled(chain, {}, {mip, 1})}});
   EXPECT_THAT(show(kept[0].bindings[0], {1, 1}), Each(red));
   EXPECT_THAT(show(kept[1].bindings[0], {1, 1}), Each(green));

@@ -17,6 +17,7 @@ TEST_P(Threads, RecordPartsOfOneFrame) {
   Frame frame = device.begin_frame().value();
   std::vector<std::optional<Commands>> parts(thread_count);
   std::vector<std::thread> threads;
+  threads.reserve(thread_count);
   for (std::uint32_t thread = 0; thread < thread_count; ++thread) {
     threads.emplace_back([&, thread] {
       Commands& commands = parts[thread].emplace(device.begin_commands().value());
@@ -41,6 +42,7 @@ TEST_P(Threads, RecordPartsOfOneFrame) {
 TEST_P(Threads, CreateUploadResizeAndDestroyDuringTheFrameLoop) {
   std::atomic<std::uint32_t> running = thread_count;
   std::vector<std::thread> threads;
+  threads.reserve(thread_count);
   for (std::uint32_t thread = 0; thread < thread_count; ++thread) {
     threads.emplace_back([&, thread] {
       for (std::uint32_t round = 0; round < 10; ++round) {

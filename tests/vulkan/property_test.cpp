@@ -94,6 +94,7 @@ class Soak : public OnShim {
     std::atomic<bool> stop = false;
     std::atomic<std::size_t> checked = 0;
     std::vector<std::thread> threads;
+    threads.reserve(8);
     for (std::uint32_t thread = 0; thread < 8; ++thread) {
       threads.emplace_back([&, thread] {
         RandomSteps steps(device, device.create_surface({{1, 1}}).value(), [](std::size_t) {});

@@ -68,7 +68,7 @@ class Recorder {
   template <class Length>
   static std::string_view take_payload(std::string_view& rest) {
     Length length = 0;
-    std::memcpy(&length, rest.data(), sizeof length);
+    rest.copy(reinterpret_cast<char*>(&length), sizeof length);
     const std::string_view payload = rest.substr(sizeof length, length);
     rest.remove_prefix(sizeof length + payload.size());
     return payload;

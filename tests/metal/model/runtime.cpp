@@ -77,7 +77,7 @@ void require_pool(const char* call) {
 
 bool allocation_fails(const char* call) {
   require_pool(call);
-  return allocations_until_failure.load(std::memory_order_relaxed) >= 0 && allocations_until_failure-- == 0;
+  return allocations_until_failure.load(std::memory_order_relaxed) >= 0 && allocations_until_failure.fetch_sub(1) == 0;
 }
 
 bool fail_allocation_after(int successes) { return allocations_until_failure.exchange(successes) < 0; }
@@ -129,7 +129,8 @@ namespace NS {
 using namespace fenceline::model;
 
 void* Object::operator new(std::size_t size) {
-  void* object = new (::operator new(sizeof(Header) + size)) Header + 1;
+  auto* header = new (::operator new(sizeof(Header) + size)) Header;
+  void* object = header + 1;
   const std::scoped_lock lock(census().mutex);
   census().alive.insert(static_cast<Object*>(object));
   return object;
