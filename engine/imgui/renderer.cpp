@@ -1,9 +1,14 @@
-#include <algorithm>
 #include <cstddef>
 #include <fenceline/imgui/renderer.hpp>
 #include <imgui.frag.hpp>
 #include <imgui.vert.hpp>
+#include <optional>
+#include <string>
 #include <unordered_map>
+
+#include "callbacks.hpp"
+#include "coverage.hpp"
+#include "plain_twin.hpp"
 
 namespace fenceline::imgui {
 
@@ -13,7 +18,8 @@ struct Constants {
   float scale[2];
   float offset[2];
   std::uint32_t coverage_texture;
-  std::uint32_t srgb_target;
+  Filtering filtering;
+  std::uint32_t linear_target;
 };
 
 /// A texture that ImGui has asked for.
@@ -23,16 +29,30 @@ struct Atlas {
   bool coverage = false;  ///< it holds alpha alone
 };
 
-Rect scissor_of(const ImDrawCmd& command, const ImDrawData& data) {
-  const auto pixel = [](float value, float origin, float scale) {
-    return static_cast<std::int32_t>(std::clamp((value - origin) * scale, 0.0F, 65536.0F));
+bool is_float(Format format) { return format_info(format).name.ends_with("_float"); }
+
+/// The engine checks the targets of a pass, but an sRGB one is only copied.
+Result<> check_target(const TextureShape& target, Format expected) {
+  const auto refuse = [](const std::string& fault) {
+    return Error{ErrorCode::misuse, "the target of the ImGui renderer " + fault};
   };
-  const std::int32_t left = pixel(command.ClipRect.x, data.DisplayPos.x, data.FramebufferScale.x);
-  const std::int32_t top = pixel(command.ClipRect.y, data.DisplayPos.y, data.FramebufferScale.y);
-  const std::int32_t right = pixel(command.ClipRect.z, data.DisplayPos.x, data.FramebufferScale.x);
-  const std::int32_t bottom = pixel(command.ClipRect.w, data.DisplayPos.y, data.FramebufferScale.y);
-  return {left, top, static_cast<std::uint32_t>(std::max(right - left, 0)),
-          static_cast<std::uint32_t>(std::max(bottom - top, 0))};
+  if (target.format != expected) {
+    return refuse("is " + std::string(format_info(target.format).name) + ", but the renderer was made for " +
+                  std::string(format_info(expected).name));
+  }
+  if (target.samples != 1) return refuse("has " + std::to_string(target.samples) + " samples, but must have one");
+  if (!has(target.usage, Usage::target)) return refuse("lacks Usage::target");
+  return {};
+}
+
+/// For draw data that changes no pixel, and so needs no pass.
+void run_callbacks(const ImDrawData& data) {
+  Filtering unused = Filtering::by_group;
+  for (const ImDrawList* list : data.CmdLists) {
+    for (const ImDrawCmd& command : list->CmdBuffer) {
+      if (command.UserCallback != nullptr) run_callback(*list, command, unused);
+    }
+  }
 }
 
 template <class T>
@@ -46,7 +66,11 @@ struct Renderer::State {
   static constexpr ImGuiBackendFlags flags =
       ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
 
-  State(Device& device, Pipeline pipeline, bool srgb) : device(device), pipeline(std::move(pipeline)), srgb(srgb) {
+  State(Device& device, Pipeline pipeline, Format format)
+      : device(device), pipeline(std::move(pipeline)), format(format) {
+    if (format_info(format).srgb) twin.emplace(device, format);
+    add_standard_callbacks(platform);
+    io.BackendRendererUserData = this;
     io.BackendRendererName = "fenceline";
     io.BackendFlags |= flags;
     platform.Renderer_TextureMaxWidth = static_cast<int>(device.info().limits.texture_size);
@@ -57,6 +81,10 @@ struct Renderer::State {
     for (ImTextureData* texture : platform.Textures) {
       if (atlases.contains(texture->GetTexID())) destroy(*texture);
     }
+    // When one renderer is assigned over another, the new one has taken the context by now.
+    if (io.BackendRendererUserData != this) return;
+    remove_standard_callbacks(platform);
+    io.BackendRendererUserData = nullptr;
     io.BackendRendererName = nullptr;
     io.BackendFlags &= ~flags;
   }
@@ -97,23 +125,38 @@ struct Renderer::State {
     source.SetStatus(ImTextureStatus_Destroyed);
   }
 
-  void draw(Commands& commands, RenderPass& pass, const ImDrawList& list, const ImDrawData& data, Where where) const {
-    const BufferHandle vertices = commands.transient_buffer(Usage::vertex, bytes_of(list.VtxBuffer), where);
-    const BufferHandle indices = commands.transient_buffer(Usage::index, bytes_of(list.IdxBuffer), where);
-    const ImVec2 scale(2 / data.DisplaySize.x, -2 / data.DisplaySize.y);
+  /// `size` is that of the target, of which the pass may hold only the top left.
+  void draw(Commands& commands, RenderPass& pass, const ImDrawData& data, Extent size, Where where) const {
+    pass.set_viewport({0, 0, size.width, size.height}, where);
+    Filtering filtering = Filtering::by_group;
+    for (const ImDrawList* list : data.CmdLists) draw_list(commands, pass, *list, data, size, filtering, where);
+  }
+
+  void draw_list(Commands& commands, RenderPass& pass, const ImDrawList& list, const ImDrawData& data, Extent size,
+                 Filtering& filtering, Where where) const {
+    BufferHandle vertices;
+    BufferHandle indices;
+    if (!list.IdxBuffer.empty()) {
+      vertices = commands.transient_buffer(Usage::vertex, bytes_of(list.VtxBuffer), where);
+      indices = commands.transient_buffer(Usage::index, bytes_of(list.IdxBuffer), where);
+    }
+    const ImVec2 scale(2 * data.FramebufferScale.x / static_cast<float>(size.width),
+                       -2 * data.FramebufferScale.y / static_cast<float>(size.height));
     for (const ImDrawCmd& command : list.CmdBuffer) {
       if (command.UserCallback != nullptr) {
-        // No state carries over between draws, so there is none to reset.
-        if (command.UserCallback != ImDrawCallback_ResetRenderState) command.UserCallback(&list, &command);
+        run_callback(list, command, filtering);
         continue;
       }
-      const Rect scissor = scissor_of(command, data);
-      if (scissor.width == 0 || scissor.height == 0 || command.ElemCount == 0) continue;
+      const Rect scissor = scissor_of(command, data, size);
+      if (is_empty(scissor) || command.ElemCount == 0) continue;
       const auto atlas = atlases.find(command.GetTexID());
+      const bool is_atlas = atlas != atlases.end();
+      // An atlas's sampler is linear already, and is faster than the shader's.
       const Constants constants{{scale.x, scale.y},
                                 {-1 - data.DisplayPos.x * scale.x, 1 - data.DisplayPos.y * scale.y},
-                                atlas != atlases.end() && atlas->second.coverage,
-                                srgb};
+                                is_atlas && atlas->second.coverage,
+                                is_atlas && filtering == Filtering::linear ? Filtering::by_group : filtering,
+                                linear_target};
       pass.set_scissor(scissor);
       pass.draw({.pipeline = pipeline,
                  .groups = {GroupHandle(command.GetTexID())},
@@ -130,7 +173,9 @@ struct Renderer::State {
 
   Device& device;
   Pipeline pipeline;
-  bool srgb;
+  Format format;
+  bool linear_target = is_float(format);
+  std::optional<PlainTwin> twin;  ///< for an sRGB format
   ImGuiIO& io = ImGui::GetIO();
   ImGuiPlatformIO& platform = ImGui::GetPlatformIO();
   std::unordered_map<ImTextureID, Atlas> atlases;
@@ -150,13 +195,14 @@ Result<Renderer> Renderer::create(Device& device, Format target, Where where) {
                                            .attributes = {{Format::rg32_float, offsetof(ImDrawVert, pos)},
                                                           {Format::rg32_float, offsetof(ImDrawVert, uv)},
                                                           {Format::rgba8_unorm, offsetof(ImDrawVert, col)}}}},
-                              .color = {{.format = target, .blend = alpha_blend}}},
+                              .color = {{.format = plain_format(target), .blend = alpha_blend}}},
                              where);
   FENCELINE_TRY(pipeline);
-  return Renderer(std::make_unique<State>(device, std::move(*pipeline), format_info(target).srgb));
+  return Renderer(std::make_unique<State>(device, std::move(*pipeline), target));
 }
 
 Result<> Renderer::render(Commands& commands, TextureHandle target, const ImDrawData& data, Where where) {
+  if (!state_) return Error{ErrorCode::misuse, "the ImGui renderer has been moved from"};
   if (data.Textures != nullptr) {
     for (ImTextureData* texture : *data.Textures) {
       if (texture->Status == ImTextureStatus_WantCreate) FENCELINE_TRY(state_->create(*texture, where));
@@ -164,13 +210,27 @@ Result<> Renderer::render(Commands& commands, TextureHandle target, const ImDraw
       if (texture->Status == ImTextureStatus_WantDestroy) state_->destroy(*texture);
     }
   }
-  if (data.TotalIdxCount == 0 || data.DisplaySize.x <= 0 || data.DisplaySize.y <= 0) return {};
-  const auto record = [&](RenderPass& pass) {
-    for (const ImDrawList* list : data.CmdLists) {
-      if (!list->IdxBuffer.empty()) state_->draw(commands, pass, *list, data, where);
-    }
-  };
-  commands.render({.name = "imgui", .color = {{.target = target}}}, record, where);
+  if (data.DisplaySize.x <= 0 || data.DisplaySize.y <= 0) return {};
+
+  Extent size;
+  if (data.TotalIdxCount > 0) {
+    const Result<TextureShape> shape = state_->device.shape_of(target, where);
+    FENCELINE_TRY(shape);
+    FENCELINE_TRY(check_target(*shape, state_->format));
+    size = shape->size;
+  }
+  const Rect covered = covered_by(data, size);
+  std::optional<PlainTwin>& twin = state_->twin;
+  if (twin) FENCELINE_TRY(twin->reserve(covered, where));
+  if (is_empty(covered)) {
+    run_callbacks(data);
+    return {};
+  }
+
+  const auto record = [&](RenderPass& pass) { state_->draw(commands, pass, data, size, where); };
+  if (twin) twin->load(commands, target, covered, where);
+  commands.render({.name = "imgui", .color = {{.target = twin ? twin->texture() : target}}}, record, where);
+  if (twin) twin->store(commands, target, covered, where);
   return {};
 }
 

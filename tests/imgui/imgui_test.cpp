@@ -1,52 +1,13 @@
-#include <gmock/gmock.h>
-#include <imgui.h>
-
-#include <algorithm>
-#include <fenceline/imgui.hpp>
-#include <fenceline/vulkan.hpp>
+#include "fixture.hpp"
 
 namespace fenceline::imgui {
 namespace {
 
 using ::testing::HasSubstr;
-using Pixel = std::array<std::uint8_t, 4>;
 
-constexpr std::uint32_t side = 128;
-
-MATCHER_P(IsNear, expected, "") {
-  return std::ranges::equal(arg, expected, [](int a, int b) { return std::abs(a - b) <= 1; });
-}
-
-class Imgui : public ::testing::TestWithParam<Format> {
+class Imgui : public ::testing::WithParamInterface<Format>, public Fixture {
  protected:
-  ~Imgui() override {
-    renderer.reset();
-    ImGui::DestroyContext(context);
-  }
-
-  /// Lays out and draws one frame over black.
-  template <class Layout>
-  std::vector<Pixel> draw(Layout layout, float scale = 1) {
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.DisplaySize = {side / scale, side / scale};
-    io.DisplayFramebufferScale = {scale, scale};
-    ImGui::NewFrame();
-    layout(*ImGui::GetBackgroundDrawList());
-    ImGui::Render();
-    Frame frame = device.begin_frame().value();
-    frame.render({.color = {{.target = target, .clear = Color{}}}});
-    renderer->render(frame, target, *ImGui::GetDrawData()).value();
-    frame.present().value();
-    return device.read(target.handle()).value().wait_as<Pixel>().value();
-  }
-
-  Device device = vulkan::create_device(
-                      {.validate = true, .on_message = [](const Message& message) { ADD_FAILURE() << message.text; }})
-                      .value();
-  Texture target = device.create_texture({.usage = Usage::target, .format = GetParam(), .size = {side, side}}).value();
-  ImGuiContext* context = ImGui::CreateContext();
-  std::optional<Renderer> renderer = Renderer::create(device, GetParam()).value();
+  Imgui() : Fixture(GetParam()) {}
 };
 
 INSTANTIATE_TEST_SUITE_P(Targets, Imgui, ::testing::Values(Format::rgba8_srgb, Format::rgba8_unorm));
@@ -97,9 +58,7 @@ TEST_P(Imgui, FontTexturesAreUpdatedGrownAndDropped) {
   draw(text("a", 500));
   for (int frame = 0; frame < 3; ++frame) EXPECT_TRUE(draw(text("W", 60)) == updated);
   EXPECT_GT(device.memory()[Category::texture], small_atlas);
-  EXPECT_EQ(device.largest_resources(9).size() -
-                std::ranges::count(device.largest_resources(9), Category::transient, &ResourceReport::category),
-            2U);
+  EXPECT_EQ(std::ranges::count(device.largest_resources(99), Category::texture, &ResourceReport::category), 1);
   renderer.reset();
   EXPECT_EQ(device.memory()[Category::texture], 0U);
 }
@@ -121,6 +80,19 @@ TEST_P(Imgui, TheMemoryPanelListsHeapsCategoriesAndNamesAsText) {
   EXPECT_EQ(heap_lines, device.memory().heaps.size());
   EXPECT_THAT(logged, ::testing::ContainsRegex("mesh[ |]*3.0 MiB"));
   EXPECT_THAT(logged, HasSubstr("100%s %n"));
+}
+
+TEST_P(Imgui, AMovedFromRendererSaysSo) {
+  Renderer taker = std::move(*renderer);
+  const ImDrawData& data = lay_out([](ImDrawList& list) { list.AddRectFilled({0, 0}, {8, 8}, IM_COL32_WHITE); });
+  Frame frame = device.begin_frame().value();
+  const Result<> refused = renderer->render(frame, target, data);
+  ASSERT_FALSE(refused);
+  EXPECT_EQ(refused.error().code, ErrorCode::misuse);
+  EXPECT_THAT(refused.error().message, HasSubstr("moved"));
+  taker.render(frame, target, data).value();
+  frame.present().value();
+  EXPECT_EQ(read_target()[0], (Pixel{255, 255, 255, 255}));
 }
 
 TEST(FormatBytes, PicksAUnit) {
