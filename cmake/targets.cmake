@@ -30,8 +30,11 @@ function(fenceline_library name)
   if(ARGN)
     set(scope PUBLIC)
     add_library(${target} STATIC ${ARGN})
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions>
-                           $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+    # Nothing throws, but what a user's callback throws has to unwind through the calls that it came from.
+    if(name MATCHES "vulkan|metal")
+      target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions>)
+    endif()
   else()
     set(scope INTERFACE)
     add_library(${target} INTERFACE)

@@ -27,6 +27,8 @@ function(fenceline_add_long_test name program filter)
   set_property(TEST ${name} PROPERTY LABELS slow)
 endfunction()
 
+include(support/plant.cmake)
+
 # Optimising test bodies would double the build time. With one kind of relocation, programs and libraries can share a
 # precompiled header.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
@@ -36,6 +38,7 @@ if(FENCELINE_SANITIZE)
 endif()
 
 add_subdirectory(lifetime)
+add_subdirectory(lock)
 add_subdirectory(render)
 add_subdirectory(fake)
 add_subdirectory(vulkan)

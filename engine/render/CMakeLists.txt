@@ -1,3 +1,9 @@
+find_program(FENCELINE_GLSLC glslc HINTS "$ENV{VULKAN_SDK}/bin")
+if(NOT FENCELINE_GLSLC)
+  message(STATUS "fenceline::render needs glslc, so it is left out")
+  return()
+endif()
+
 fenceline_library(render
   src/buffer_pool.cpp
   src/buffers.cpp
@@ -12,10 +18,13 @@ fenceline_library(render
   src/direct_writes.cpp
   src/draws.cpp
   src/formats.cpp
+  src/frame_reserve.cpp
   src/frames.cpp
   src/groups.cpp
   src/invocation.cpp
   src/memory.cpp
+  src/mip_filter.cpp
+  src/mips.cpp
   src/mutex.cpp
   src/pipelines.cpp
   src/pressure.cpp
@@ -29,6 +38,7 @@ fenceline_library(render
   src/render_pass.cpp
   src/reports.cpp
   src/spirv.cpp
+  src/staging.cpp
   src/stage_interface.cpp
   src/surfaces.cpp
   src/texture_cache.cpp
@@ -39,6 +49,7 @@ fenceline_precompile(engine_render)
 find_package(Threads REQUIRED)
 target_link_libraries(engine_render PUBLIC engine_lifetime PRIVATE Threads::Threads)
 set_property(GLOBAL PROPERTY FENCELINE_SHADER_INCLUDE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/shaders")
+fenceline_add_shaders(engine_render NAMESPACE fenceline::detail::shaders SOURCES shaders/mips.comp)
 
 if(FENCELINE_TRACY)
   find_package(Tracy REQUIRED HINTS "$ENV{FENCELINE_TOOLS}")

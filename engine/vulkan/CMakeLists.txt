@@ -1,6 +1,5 @@
 find_package(Vulkan 1.3 QUIET)
 find_path(VMA_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma HINTS ${Vulkan_INCLUDE_DIRS})
-find_program(FENCELINE_GLSLC glslc HINTS "$ENV{VULKAN_SDK}/bin")
 if(NOT Vulkan_FOUND OR NOT VMA_INCLUDE_DIR OR NOT FENCELINE_GLSLC)
   set(needs "fenceline::vulkan needs Vulkan 1.3 (${Vulkan_LIBRARY}), VMA (${VMA_INCLUDE_DIR}) and glslc (${FENCELINE_GLSLC})")
   if(FENCELINE_BUILD_VIEWER OR FENCELINE_BUILD_TESTS OR FENCELINE_BUILD_BENCH)
@@ -23,6 +22,7 @@ fenceline_library(vulkan
   src/formats.cpp
   src/group.cpp
   src/instance.cpp
+  src/lasting_sets.cpp
   src/layouts.cpp
   src/pipeline.cpp
   src/requirements.cpp

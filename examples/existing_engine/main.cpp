@@ -81,7 +81,7 @@ int main(int argc, char** argv) {
   for (std::uint32_t frame = 1; frame <= kFrames; ++frame) {
     VkCommandBuffer commands = gpu.BeginFrame(frame);
     if (frame > kFramesInFlight) deletions.reclaim(frame - kFramesInFlight);  // added
-    const fenceline::RecordingId recording = deletions.open();                // added
+    fenceline::RecordingGuard recording(deletions);                           // added
 
     Buffer uniform(gpu, deletions, 16);  // scratch: it goes out of scope while the GPU still reads it
     uniform.words()[0] = frame;
@@ -89,7 +89,7 @@ int main(int argc, char** argv) {
     gpu.Dispatch(uniform.handle(), log.handle());
 
     gpu.Submit();
-    deletions.submit(recording, frame);  // added
+    recording.submit(frame);  // added
     if (destroy_early && frame == 5) uniform.ClearAtOnce();
   }
 

@@ -60,6 +60,10 @@ class FakeList final : public seam::CommandList {
             std::memcpy(to, from, size);
           });
     }
+    for (const seam::BufferFill& fill : batch.fills) {
+      add("a fill", {fake(fill.target).life.watch()},
+          [to = bytes_at(fill.target), fill] { std::memset(to, fill.value, fill.size); });
+    }
     for (const seam::TexelCopy& copy : batch.to_textures) copy_texels(copy, true);
     for (const seam::TexelCopy& copy : batch.from_textures) copy_texels(copy, false);
   }
@@ -167,11 +171,11 @@ class FakeBackend final : public seam::Backend {
   [[nodiscard]] seam::FormatAbilities abilities(Format) const override { return {true, true, true}; }
 
   Result<std::unique_ptr<seam::Buffer>> create_buffer(const seam::BufferRequest& request) override {
-    FENCELINE_TRY(check_budget(request.size));
+    FENCELINE_TRY(check_budget(request.size + request.headroom));
     return std::make_unique<FakeBuffer>(gpu_, request, request.memory != seam::Memory::device || info.direct_writes);
   }
   Result<std::unique_ptr<seam::Texture>> create_texture(const seam::TextureRequest& request) override {
-    FENCELINE_TRY(check_budget(packed_bytes(request.shape)));
+    FENCELINE_TRY(check_budget(packed_bytes(request.shape) + request.headroom));
     return std::make_unique<FakeTexture>(gpu_, request.shape);
   }
   std::unique_ptr<seam::Group> create_group() override { return std::make_unique<FakeGroup>(gpu_); }

@@ -162,5 +162,23 @@ TEST_F(FrameLoop, RecordingsWithoutFramesCannotRunAheadWithoutEnd) {
   EXPECT_LT(gpu.lists, 100U);
 }
 
+using FrameLoopDeathTest = OnFakeGpu;
+
+// NOLINTBEGIN(bugprone-use-after-move)
+TEST_F(FrameLoopDeathTest, WhatHasNoDeviceLeftToTellAbortsWithASentence) {
+  Device& device = open();
+  Surface surface = device.create_surface({{1, 1}}).value();
+  EXPECT_DEATH(device.begin_commands()->copy([&](CopyPass&) { opened.reset(); }), "dropped inside a pass");
+  EXPECT_DEATH((device.retire([&] { opened.reset(); }), device.reclaim()), "one of its own callbacks");
+
+  const Surface shown = std::move(surface);
+  EXPECT_DEATH(surface.resize({}), "a Surface was used after it was moved from");
+  const Device taker = std::move(device);
+  EXPECT_DEATH((void)device.begin_frame(), "a Device was used after it was moved from");
+  EXPECT_DEATH((void)device.info(), "moved from");
+  EXPECT_DEATH((void)device.memory(), "moved from");
+}
+// NOLINTEND(bugprone-use-after-move)
+
 }  // namespace
 }  // namespace fenceline::test

@@ -72,7 +72,7 @@ TEST_F(Memory, UnderPressureRetiredAndCachedMemoryGoesThenTheCallbackIsAskedThen
     device.begin_frame()->present().value();
     in_flight.reset();
 
-    const Buffer fills_the_rest = allocate(device, 44 * mebibyte).value();
+    const Buffer fills_the_rest = allocate(device, 36 * mebibyte).value();  // frames keep an eighth
     EXPECT_THAT(asked, testing::IsEmpty());
     Buffer takes_the_spare = allocate(device, 19 * mebibyte).value();
     const auto refused = allocate(device, 2 * mebibyte);
@@ -83,6 +83,62 @@ TEST_F(Memory, UnderPressureRetiredAndCachedMemoryGoesThenTheCallbackIsAskedThen
     EXPECT_TRUE(allocate(device, 2 * mebibyte));
     EXPECT_LE(gpu.peak_bytes, 64 * mebibyte);
   }
+}
+
+TEST_F(Memory, TheCallbackIsAskedAgainForAsLongAsItDropsSomething) {
+  std::vector<Buffer> cache;
+  Device& device =
+      open({.memory_limit = 64 * mebibyte, .on_memory_pressure = [&](std::uint64_t) { cache.pop_back(); }});
+  for (int count = 0; count < 28; ++count) cache.push_back(allocate(device, 2 * mebibyte).value());
+  EXPECT_TRUE(allocate(device, 20 * mebibyte));
+  EXPECT_EQ(cache.size(), 18U);
+}
+
+TEST_F(Memory, FramesKeepTheirRoomInTheDriversBudgetToo) {
+  gpu.budget = 64 * mebibyte;
+  Device& device = open();
+  std::vector<Buffer> cache;
+  while (auto more = allocate(device, mebibyte / 4)) cache.push_back(std::move(*more));
+  for (int number = 0; number < 5; ++number) {
+    Frame frame = device.begin_frame().value();
+    (void)frame.transient_buffer(Usage::vertex, noise(4 * mebibyte));
+    EXPECT_TRUE(frame.present());
+  }
+}
+
+TEST_F(Memory, TheLagOfTheGpuIsBoundedInBytesWhateverTheJobsAndWhateverElseIsCalled) {
+  gpu.keeps_contents = false;
+  Device& device = open();
+  Surface shown = create_fake_window(gpu, device, {1, 1});
+  const std::vector<std::function<void()>> between_jobs{[] {}, [&] { device.reclaim(); },
+                                                        [&] { (void)device.begin_frame(shown); }};
+  for (const auto& between : between_jobs) {
+    for (const std::uint64_t job : {4 * mebibyte, 16 * mebibyte, 100 * mebibyte, 500 * mebibyte}) {
+      for (int round = 0; round < 100; ++round) {
+        Buffer input = allocate(device, job).value();
+        Helpers(device).run([&](Commands& commands) { commands.copy([&](CopyPass& pass) { pass.write(input, 1U); }); });
+        input.reset();
+        between();
+        ASSERT_LE(device.memory().retired, 257 * mebibyte + job) << job;
+      }
+      device.wait_idle().value();
+    }
+  }
+}
+
+TEST_F(Memory, AWriteAsLargeAsTheStagingLimitIsOneSubmissionAndALargerOneIsSeveral) {
+  gpu.keeps_contents = false;
+  Device& device = open({.staging_limit = 8 * mebibyte, .direct_writes = false});
+  const Buffer target = allocate(device, 9 * mebibyte).value();
+  const auto background = device.upload_buffer({.usage = Usage::vertex, .data = noise(3 * mebibyte)}).value();
+  const auto submissions_for = [&](std::uint64_t size) {
+    const std::uint64_t before = device.begin_commands()->submit()->value;
+    device.write(target, std::vector<std::byte>(size)).value();
+    return device.begin_commands()->submit()->value - before;
+  };
+  EXPECT_EQ(submissions_for(8 * mebibyte), 1U);
+  EXPECT_GT(submissions_for(8 * mebibyte + 1), 1U);
+  EXPECT_LE(gpu.peak_staging_bytes, 8 * mebibyte);
 }
 
 TEST_F(Memory, TheErrorNamesARecordingThatHoldsMemoryBack) {
@@ -104,11 +160,12 @@ TEST_F(Memory, ARecordingIsReportedOnceMuchPilesUpBehindIt) {
 }
 
 TEST_F(Memory, ABudgetThatFallsBelowUsageRefusesMoreUntilItRises) {
+  gpu.budget = 64 * mebibyte;  // of which frames keep 8
   Device& device = open();
   const Buffer held = allocate(device, 32 * mebibyte).value();
   gpu.budget = mebibyte;
   EXPECT_FALSE(allocate(device, 16));
-  gpu.budget = 32 * mebibyte + 4096;
+  gpu.budget = 40 * mebibyte + 4096;
   EXPECT_TRUE(allocate(device, 16)) << "a pool block must shrink to fit";
 }
 
@@ -136,7 +193,7 @@ TEST_F(Memory, PressureOverridesTheTimeSlice) {
   for (Buffer& buffer : many) buffer = allocate(device, 512).value();
   device.begin_frame()->present().value();
   many.clear();
-  EXPECT_TRUE(allocate(device, 64 * mebibyte));
+  EXPECT_TRUE(allocate(device, 56 * mebibyte));
 }
 
 TEST_F(Memory, OnlyRepeatedTexturesAreCachedAndTheCacheShrinksWhenIdle) {

@@ -55,6 +55,34 @@ TEST(DeletionQueue, ReclaimsInOrderAndInSlices) {
   EXPECT_TRUE(queue.has_due({0}));
 }
 
+TEST(DeletionQueueDeathTest, ASubmitThatWouldFreeThingsEarlyAbortsWithASentence) {
+  DeletionQueue<> queue;
+  const RecordingId recording = queue.open();
+  EXPECT_DEATH(queue.submit(recording, 0), "number submissions from 1");
+  EXPECT_DEATH(queue.submit(recording, 1, 1), "no such queue");
+  queue.abandon(recording);
+  EXPECT_DEATH(queue.submit(recording, 1), "not open");
+}
+
+TEST(RecordingGuard, AbandonsOnlyARecordingThatWasNotSubmitted) {
+  DeletionQueue<> queue;
+  {
+    const RecordingGuard forgotten(queue);
+    queue.retire([] {});
+    EXPECT_EQ(queue.reclaim(0), 0U);
+  }
+  EXPECT_EQ(queue.reclaim(0), 1U);
+
+  std::optional<RecordingGuard<DeletionQueue<>>> first(queue);
+  queue.retire([] {});
+  RecordingGuard second(std::move(*first));
+  first.reset();
+  EXPECT_EQ(queue.reclaim(0), 0U);
+  second.submit(3);
+  EXPECT_EQ(queue.reclaim(2), 0U);
+  EXPECT_EQ(queue.reclaim(3), 1U);
+}
+
 // The rule, word for word, beside the queue. After each step both must have freed exactly the same.
 class RuleChecker {
  public:

@@ -45,6 +45,15 @@ TEST(Pool, KillEndsTheHandleAtOnceAndRecycleFreesTheSlot) {
   EXPECT_EQ(pool.size(), 2U);
 }
 
+TEST(Pool, AHandleGoesLiveOnlyOnceItsSlotIsFilled) {
+  Pool<int> pool;
+  const auto handle = pool.acquire([&](Handle<int> coming, int& value) {
+    EXPECT_EQ(pool.find(coming), nullptr);
+    value = 7;
+  });
+  EXPECT_EQ(*pool.find(handle), 7);
+}
+
 TEST(Pool, AHandleNeverRevivesWhenGenerationsRunOut) {
   Pool<int, int, 4> pool;
   std::set<std::uint64_t> seen;

@@ -17,11 +17,12 @@ build_project lifetime lifetime/build "${nothing[@]}"
 lifetime/build/user
 [ -z "$(find lifetime/build -name '*.a')" ] || fail "a library that nobody links was built"
 
-# With Clang where there is one, and with none of what the tests, the viewer and the benchmark need.
+# With Clang where there is one, without exceptions, and with none of what the tests, the viewer and the benchmark need.
 cp -r fenceline/examples/compute fetched
 sed -i "s|^project(.*|&\ninclude(FetchContent)\nFetchContent_Declare(fenceline GIT_REPOSITORY file://$scratch/fenceline GIT_TAG main)\nFetchContent_MakeAvailable(fenceline)|" \
   fetched/CMakeLists.txt
-build_project fetched fetched/build -DCMAKE_COMPILE_WARNING_AS_ERROR=ON ${FENCELINE_TOOLS:+"-DCMAKE_CXX_COMPILER=$FENCELINE_TOOLS/bin/clang++"} \
+build_project fetched fetched/build -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_CXX_FLAGS=-fno-exceptions \
+  ${FENCELINE_TOOLS:+"-DCMAKE_CXX_COMPILER=$FENCELINE_TOOLS/bin/clang++"} \
   -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,glfw3,imgui,CLI11,simdjson,nlohmann_json}=ON
 fetched/build/compute --headless
 [ -z "$(find fetched/build -name 'engine_viewer*' -o -name 'engine_bench*' -o -name '*_tests*')" ] || fail "more than the libraries was built"

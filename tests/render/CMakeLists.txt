@@ -7,12 +7,30 @@ fenceline_precompile(render_helpers <gmock/gmock.h>)
 target_link_libraries(render_helpers PUBLIC engine_render GTest::gmock)
 target_include_directories(render_helpers PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 
+add_library(render_fixture STATIC suite.cpp)
+target_precompile_headers(render_fixture REUSE_FROM render_helpers)
+target_link_libraries(render_fixture PUBLIC render_helpers)
+
+add_library(runs_tests OBJECT runs_test.cpp)
+target_precompile_headers(runs_tests REUSE_FROM render_helpers)
+target_link_libraries(runs_tests PUBLIC render_fixture)
+
 # One suite, written against the public API, that every backend must pass. A program that links it defines
 # create_test_device.
 add_library(render_suite OBJECT
-  buffers_test.cpp compute_test.cpp draws_test.cpp frames_test.cpp lifetime_test.cpp misuse_test.cpp
-  raster_test.cpp suite.cpp textures_test.cpp threads_test.cpp)
+  buffers_test.cpp callbacks_test.cpp compute_test.cpp contents_test.cpp draws_test.cpp frames_test.cpp
+  lifetime_test.cpp limits_test.cpp mips_test.cpp misuse_test.cpp raster_test.cpp shader_misuse_test.cpp teardown_test.cpp
+  textures_test.cpp threads_test.cpp)
+fenceline_add_shaders(render_suite SOURCES
+  shaders/length.comp shaders/matrices.comp shaders/other_type.frag shaders/prefix.frag shaders/swapped.frag)
 target_precompile_headers(render_suite REUSE_FROM render_helpers)
-target_link_libraries(render_suite PUBLIC render_helpers)
+target_link_libraries(render_suite PUBLIC render_fixture runs_tests INTERFACE $<TARGET_OBJECTS:runs_tests>)
 
-fenceline_test_program(render_vulkan_tests SOURCES on_vulkan.cpp LIBRARIES render_suite engine_vulkan)
+add_library(on_vulkan OBJECT on_vulkan.cpp)
+target_precompile_headers(on_vulkan REUSE_FROM render_helpers)
+target_link_libraries(on_vulkan PUBLIC render_helpers engine_vulkan)
+fenceline_test_program(render_vulkan_tests LIBRARIES render_suite on_vulkan)
+
+if(NOT FENCELINE_SANITIZE)
+  include(planted_faults.cmake)
+endif()

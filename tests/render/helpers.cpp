@@ -93,6 +93,11 @@ Result<Ticket> Helpers::try_run(const std::function<void(Commands&)>& record) {
   return commands->submit();
 }
 
+Result<Ticket> Helpers::try_dispatch(const Dispatch& dispatch) {
+  return try_run(
+      [&](Commands& commands) { commands.compute({}, [&](ComputePass& pass) { pass.dispatch(dispatch); }); });
+}
+
 std::vector<Pixel> Helpers::paint(Extent size, const std::function<void(RenderPass&)>& record) {
   const Texture canvas = target(size);
   run([&](Commands& commands) { commands.render({.color = {{canvas, Color{}}}}, record); });

@@ -74,6 +74,7 @@ class Helpers {
   // Records, and submits.
   Result<Ticket> try_run(const std::function<void(Commands&)>& record);
   void run(const std::function<void(Commands&)>& record) { try_run(record).value(); }
+  Result<Ticket> try_dispatch(const Dispatch& dispatch);
   // Draws into a black target, and returns its pixels from the top left.
   std::vector<Pixel> paint(Extent size, const std::function<void(RenderPass&)>& record);
   // Draws points into a 64x64 target of zeros.

@@ -38,6 +38,8 @@ TEST_P(Misuse, OfTextureDescriptions) {
   expect_misuse(device.create_texture({.size = {4, 4}, .mips = 4}), {"4 mips, but 4x4 has 3"});
   expect_misuse(device.create_texture({.size = {4, 2}, .type = TextureType::cube}), {"must be square"});
   expect_misuse(device.create_texture({.size = {4, 4}, .layers = 2}), {"2 layers"});
+  expect_misuse(device.create_texture({.size = {4, 4}, .type = TextureType::cube, .layers = 12}), {"6 layers, not 12"});
+  EXPECT_TRUE(device.create_texture({.size = {4, 4}, .type = TextureType::cube, .layers = 6}));
   expect_misuse(device.create_texture({.size = {4, 4}, .samples = 4}), {"is multisampled"});
   EXPECT_EQ(device.create_texture({.format = Format::rgb32_float, .size = {1, 1}}).error().code,
             ErrorCode::unavailable);
@@ -124,48 +126,148 @@ TEST_P(Misuse, OfDraws) {
   expect_misuse(try_draw(good, Format::rgba8_unorm), {"was made for the targets (rgba32_uint, no depth, 1 sample)"});
 }
 
-// A draw that could join a run of merged ones takes a shorter path, which must check no less.
-TEST_P(Misuse, OfADrawAfterManyLikeIt) {
-  struct Things {
-    Pipeline pipeline;
-    Buffer vertices, indices;
-    Texture tag;
-    Group material;
+TEST_P(Misuse, OfABaseVertexThatNoIndexCanSatisfy) {
+  const Pipeline points = point_pipeline();
+  const Buffer vertices = buffer(Usage::vertex, counting(4), "mesh");
+  const Buffer indices = buffer(Usage::index, 0U);
+  const auto from = [&](std::int32_t base_vertex, IndexType type) {
+    return try_draw({.pipeline = points,
+                     .vertices = vertices,
+                     .indices = indices,
+                     .index_type = type,
+                     .constants = Point{},
+                     .count = 1,
+                     .base_vertex = base_vertex});
   };
-  const Texture canvas = target({1, 1}, Format::rgba32_uint);
+  EXPECT_TRUE(from(3, IndexType::uint32));
+  expect_misuse(from(4, IndexType::uint32), {"do not fit in buffer \"mesh\"", "is base_vertex right?"});
+  expect_misuse(from(INT32_MAX, IndexType::uint16), {"is base_vertex right?"});
+  expect_misuse(from(-65536, IndexType::uint16), {"no 16-bit index can make up for a base_vertex of -65536"});
+}
+
+TEST_P(Misuse, OfEnumerators) {
+  const auto bad = []<class Enum>(Enum& value) { value = static_cast<Enum>(200); };
+  const auto expect_refusal = [&](const auto& result, std::string_view type) {
+    expect_misuse(result, {type, " has no value 200"});
+  };
+  const auto pipeline_with = [&](auto field) {
+    std::array<VertexAttribute, 1> attributes{{{Format::r32_uint}}};
+    std::array<ColorOutput, 1> color{{{Format::rgba8_unorm}}};
+    RenderPipelineDesc desc{
+        .vertex = shader.quad, .fragment = shader.color, .streams = {{4, attributes}}, .color = color};
+    bad(field(desc, color[0], attributes[0]));
+    return device.create_pipeline(desc);
+  };
+#define FIELD(path)                                                                                          \
+  []([[maybe_unused]] auto& desc, [[maybe_unused]] auto& color, [[maybe_unused]] auto& attribute) -> auto& { \
+    return path;                                                                                             \
+  }
+  expect_refusal(pipeline_with(FIELD(desc.topology)), "Topology");
+  expect_refusal(pipeline_with(FIELD(desc.cull)), "Cull");
+  expect_refusal(pipeline_with(FIELD(desc.front)), "Winding");
+  expect_refusal(pipeline_with(FIELD(desc.depth.format)), "Format");
+  expect_refusal(pipeline_with(FIELD(desc.depth.compare)), "Compare");
+  expect_refusal(pipeline_with(FIELD(desc.depth.stencil_back.compare)), "Compare");
+  expect_refusal(pipeline_with(FIELD(desc.depth.stencil_front.depth_fail)), "StencilOp");
+  expect_refusal(pipeline_with(FIELD(color.format)), "Format");
+  expect_refusal(pipeline_with(FIELD(color.blend.alpha.target)), "BlendFactor");
+  expect_refusal(pipeline_with(FIELD(color.blend.color.op)), "BlendOp");
+  expect_refusal(pipeline_with(FIELD(attribute.format)), "Format");
+#undef FIELD
+
   const Texture picture = texture({red}, {1, 1});
-  const Group floats = group({sampled(picture)});
-  const Point point;
-  const auto after_many = [&](const std::function<void(Things&, Draw&)>& change) {
-    Things things{point_pipeline(shader.tagged), buffer(Usage::vertex, counting(4)), buffer(Usage::index, counting(4)),
-                  tag_texture(1)};
-    things.material = group({sampled(things.tag)});
-    Draw draw{.pipeline = things.pipeline,
-              .groups = {things.material},
-              .vertices = things.vertices,
-              .constants = point,
-              .count = 4};
-    return try_run([&](Commands& commands) {
-      commands.render({.color = {{canvas}}}, [&](RenderPass& pass) {
-        for (int count = 0; count < 8; ++count) pass.draw(draw);
-        change(things, draw);
-        pass.draw(draw);
-      });
-    });
-  };
-  expect_misuse(after_many([](Things& things, Draw&) { things.pipeline.reset(); }),
-                {"pipeline \"points\" was destroyed"});
-  expect_misuse(after_many([](Things& things, Draw&) { things.vertices.reset(); }), {"buffer was destroyed"});
-  expect_misuse(after_many([](Things& things, Draw&) { things.material.reset(); }), {"group was destroyed"});
-  expect_misuse(after_many([](Things& things, Draw&) { things.tag.reset(); }), {"is dead, because"});
-  expect_misuse(after_many([&](Things& things, Draw&) { device.resize(things.vertices, 12).value(); }), {"do not fit"});
-  expect_misuse(after_many([](Things&, Draw& draw) { draw.pipeline = {}; }), {"a pipeline is needed"});
-  expect_misuse(after_many([](Things&, Draw& draw) { draw.first = 1; }), {"do not fit"});
-  expect_misuse(after_many([](Things&, Draw& draw) { draw.constants = {}; }), {"bytes of constants"});
-  expect_misuse(after_many([](Things&, Draw& draw) { draw.vertices.streams[0].offset = 2; }), {"not a multiple of 4"});
-  expect_misuse(after_many([](Things& things, Draw& draw) { draw.vertices = things.indices; }),
-                {"needs Usage::vertex"});
-  expect_misuse(after_many([&](Things&, Draw& draw) { draw.groups[0] = floats; }), {"holds (sampler2D)"});
+  const auto bind = [&](Sampler sampler) { return device.create_group({.bindings = {sampled(picture, sampler)}}); };
+  expect_refusal(bind({.mip = Filter(200)}), "Filter");
+  expect_refusal(bind({.wrap_w = Wrap(200)}), "Wrap");
+  expect_refusal(bind({.compare = Compare(200)}), "Compare");
+  expect_misuse(device.create_group({.bindings = {{.type = BindingType(200), .texture = picture}}}), {"has no type"});
+  expect_refusal(device.create_texture({.format = Format(200), .size = {1, 1}}), "Format");
+  expect_refusal(device.create_texture({.size = {1, 1}, .type = TextureType(200)}), "TextureType");
+  expect_misuse(device.create_texture({.usage = Usage::sampled | Usage(128), .size = {1, 1}}), {"Usage(128)"});
+  expect_misuse(device.create_buffer({.usage = Usage(128), .size = 4}), {"Usage(128)"});
+  expect_misuse(try_run([](Commands& commands) { (void)commands.transient_buffer(Usage(128), 1U); }), {"Usage(128)"});
+  expect_refusal(device.create_surface({{1, 1}, PresentMode(200)}), "PresentMode");
+  device.create_surface({{1, 1}})->set_present_mode(PresentMode(200));
+  EXPECT_THAT(messages.take(), testing::ElementsAre(testing::HasSubstr("PresentMode has no value 200")));
+  EXPECT_FALSE(device.supports(Format(200), Usage::sampled));
+
+  const Buffer words = buffer(Usage::vertex | Usage::index, 0U);
+  expect_refusal(try_draw({.pipeline = point_pipeline(),
+                           .vertices = words,
+                           .indices = words,
+                           .index_type = IndexType(200),
+                           .constants = Point{},
+                           .count = 1}),
+                 "IndexType");
+}
+
+TEST_P(Misuse, OfAnotherDevicesTicket) {
+  Device other = create_test_device({}).value();
+  const Ticket foreign = other.begin_commands()->submit().value();
+  run([](Commands&) {});
+  expect_misuse(device.wait(foreign), {"the ticket belongs to another device"});
+  EXPECT_TRUE(device.is_complete(foreign)) << "or a loop would never end";
+  EXPECT_THAT(messages.take(), testing::ElementsAre(testing::HasSubstr("is_complete (misuse_test.cpp:")));
+  EXPECT_TRUE(device.wait({}));
+}
+
+template <class... Passes>
+constexpr bool can_be_kept =
+    (std::is_move_constructible_v<Passes> || ...) || (std::is_move_assignable_v<Passes> || ...);
+static_assert(!can_be_kept<RenderPass, DrawList, ComputePass, CopyPass>);
+
+TEST_P(Misuse, OfAPointerToAPassThatHasEnded) {
+  const Buffer words = buffer(Usage::storage, Words{1, 2});
+  const Texture canvas = target({1, 1});
+  Commands commands = device.begin_commands().value();
+  std::vector<std::function<void()>> late;
+  commands.copy([&](CopyPass& pass) { late.emplace_back([&] { pass.copy(words, {words, 4}, 4); }); });
+  commands.compute({}, [&](ComputePass& pass) { late.emplace_back([&] { pass.dispatch({}); }); });
+  commands.render({.color = {{canvas}}}, [&](RenderPass& pass) {
+    late.emplace_back([&] { pass.draw({}); });
+    late.emplace_back([&] { pass.set_scissor({}); });
+    pass.draw_list([&](DrawList& list) { late.emplace_back([&] { list.add({}); }); });
+  });
+  for (const auto& call : late) {
+    call();
+    EXPECT_THAT(messages.take(), testing::ElementsAre(testing::HasSubstr("its pass has ended")));
+  }
+  commands.submit().value();
+  EXPECT_THAT(contents(words), testing::ElementsAre(1, 2));
+}
+
+// NOLINTBEGIN(bugprone-use-after-move)
+TEST_P(Misuse, OfWhatHasBeenMovedFrom) {
+  Commands commands = device.begin_commands().value();
+  Commands taker = std::move(commands);
+  commands.copy([](CopyPass&) { ADD_FAILURE(); });
+  EXPECT_THAT(messages.take(), testing::ElementsAre(testing::HasSubstr("moved from")));
+  expect_misuse(commands.submit(), {"moved from"});
+  taker.append(std::move(commands));
+  expect_misuse(taker.submit(), {"append", "moved from"});
+
+  Buffer words = buffer(Usage::storage, 1U);
+  Readback readback = device.read(words).value();
+  const Readback kept = std::move(readback);
+  EXPECT_THAT(readback.wait().error().message, testing::HasSubstr("moved from"));
+  const Buffer owner = std::move(words);
+  expect_misuse(device.write(words, 1U), {"moved from"});
+
+  Surface surface = device.create_surface({{1, 1}}).value();
+  const Surface shown = std::move(surface);
+  expect_misuse(device.begin_frame(surface), {"moved from"});
+}
+// NOLINTEND(bugprone-use-after-move)
+
+TEST_P(Misuse, OfClears) {
+  const Texture bytes = target({1, 1}, Format::rgba8_uint);
+  const std::array<std::uint32_t, 4> small{1, 2, 3, 4};
+  expect_misuse(try_pass({.color = {{.target = bytes, .clear_integers = {{256}}}}}), {"that can hold its values"});
+  expect_misuse(try_pass({.color = {{.target = bytes, .clear = Color{}, .clear_integers = small}}}),
+                {"the place of clear"});
+  expect_misuse(try_pass({.color = {{.target = target({1, 1}), .clear_integers = small}}}), {"is rgba8_unorm"});
+  expect_misuse(try_pass({.depth = {.target = target({1, 1}, Format::depth32_float), .clear_stencil = 1}}),
+                {"has no stencil"});
 }
 
 TEST_P(Misuse, OfBindingsThatHaveTheRightTypeAlone) {
@@ -214,7 +316,8 @@ TEST_P(Misuse, OfPasses) {
                 }),
                 {"which this pass draws to"});
   expect_misuse(inside([](Commands& commands, RenderPass&) { commands.copy([](CopyPass&) {}); }), {"inside a pass"});
-  expect_misuse(inside([](Commands&, RenderPass& pass) { pass.set_viewport({}); }), {"is empty"});
+  expect_misuse(inside([](Commands&, RenderPass& pass) { pass.set_viewport({0, 0, 1U << 20, 1}); }),
+                {"beyond the device's limit"});
 }
 
 TEST_P(Misuse, OfCopies) {

@@ -24,4 +24,20 @@ class Rendering : public testing::TestWithParam<Mode>, public Helpers {
   Messages& messages;
 };
 
+// For tests that open and drop devices of their own.
+class OwnDevice : public testing::TestWithParam<Mode> {
+ protected:
+  DeviceDesc desc() { return test_desc(GetParam(), messages); }
+  Device& open(const DeviceDesc& wanted) { return opened.emplace(create_test_device(wanted).value()); }
+  Device& open() { return open(desc()); }
+
+  void TearDown() override {
+    opened.reset();
+    EXPECT_THAT(messages.take(), testing::IsEmpty());
+  }
+
+  Messages messages;
+  std::optional<Device> opened;
+};
+
 }  // namespace fenceline::test

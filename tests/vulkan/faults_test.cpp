@@ -82,7 +82,7 @@ TEST_F(Faults, EachCallThatCanFailDoesInTurn) {
   shim.fault = {};
   EXPECT_THAT(failed_functions,
               testing::IsSupersetOf({"vkCreateDevice", "vkAllocateMemory", "vkQueueSubmit2", "vkEndCommandBuffer"}));
-  EXPECT_GE(errors, 20U);
+  EXPECT_GE(errors, 15U) << "the others succeed at the engine's second try";
 }
 
 TEST_F(Faults, TheDeviceIsLostAtEachWaitSubmitAcquireAndPresent) {

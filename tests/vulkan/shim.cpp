@@ -42,6 +42,7 @@ struct Hook<unique, Return(VKAPI_PTR*)(Arguments...)> {
   using Pointer = Return(VKAPI_PTR*)(Arguments...);
 
   static VKAPI_ATTR Return VKAPI_CALL call(Arguments... arguments) {
+    if (current->before_call) current->before_call(name);
     if constexpr (std::is_same_v<Return, VkResult>) {
       VkResult result = current->fault ? current->fault(name) : VK_SUCCESS;
       if (result == VK_SUCCESS) result = forward(arguments...);

@@ -37,6 +37,7 @@ class Shim {
     using Type = std::function<Return(Return(VKAPI_PTR*)(Arguments...), Arguments...)>;
   };
 
+  std::function<void(std::string_view name)> before_call;
   // Asked before each call that can fail; anything but VK_SUCCESS is returned in place of making the call.
   std::function<VkResult(std::string_view name)> fault;
   std::map<std::string, std::any, std::less<>> replacements;

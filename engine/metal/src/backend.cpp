@@ -24,6 +24,7 @@ Backend::Backend(const Ref<MTL::Device>& adapter, const DeviceDesc& desc)
     : device(adapter),
       debug_names(desc.validate),
       byte_texture(create_byte_texture(*adapter.get())),
+      zeros(create_zeros(*adapter.get())),
       timeline(*adapter.get()) {
   info = describe_adapter(*device.get(), desc);
 }
@@ -74,7 +75,7 @@ Result<std::unique_ptr<seam::Backend>> create_backend(const DeviceDesc& desc, co
   const auto adapter = options.adopt != nullptr ? NS::RetainPtr(options.adopt) : choose_adapter(desc.adapter);
   FENCELINE_TRY(adapter);
   auto backend = std::make_unique<Backend>(*adapter, desc);
-  if (backend->timeline.queue() == nullptr || !backend->byte_texture) {
+  if (backend->timeline.queue() == nullptr || !backend->byte_texture || !backend->zeros) {
     return Error{ErrorCode::out_of_memory, "Metal has too little memory to open " + backend->info.adapter.name};
   }
   return backend;

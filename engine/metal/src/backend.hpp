@@ -4,8 +4,8 @@
 
 #include <atomic>
 #include <fenceline/seam/backend.hpp>
+#include <fenceline/seam/sampler_cache.hpp>
 
-#include "samplers.hpp"
 #include "timeline.hpp"
 
 namespace fenceline::metal {
@@ -40,8 +40,9 @@ class Backend final : public seam::Backend {
   std::optional<AutoreleasePool> teardown_pool;  ///< first, so that the others are released inside it
   const Ref<MTL::Device> device;
   const bool debug_names;
-  Samplers samplers;
+  seam::SamplerCache<Ref<MTL::SamplerState>> samplers;
   Ref<MTL::Texture> byte_texture;  ///< see CommandList::copy_bytes
+  Ref<MTL::Buffer> zeros;          ///< see CommandList::zero_by_copies
   std::atomic<std::uint64_t> reserved_bytes = 0;
   Timeline timeline;  ///< last, so that it waits for the GPU before the others go
 };

@@ -1,5 +1,7 @@
 #include "command_list.hpp"
 
+#include <tuple>
+
 namespace fenceline::metal {
 namespace {
 
@@ -13,8 +15,7 @@ void attach(MTL::RenderPassAttachmentDescriptor& attachment, const seam::Subreso
 
 void attach_color(MTL::RenderPassColorAttachmentDescriptor& attachment, const seam::ColorTarget& color) {
   attach(attachment, color.target, color.clear.has_value(), color.store);
-  if (color.clear)
-    attachment.setClearColor(MTL::ClearColor(color.clear->r, color.clear->g, color.clear->b, color.clear->a));
+  if (color.clear) attachment.setClearColor(std::make_from_tuple<MTL::ClearColor>(*color.clear));
   if (color.resolve.texture == nullptr) return;
   attachment.setResolveTexture(to_metal(color.resolve.texture));
   attachment.setResolveLevel(color.resolve.mip);
@@ -27,8 +28,8 @@ void attach_depth(MTL::RenderPassDescriptor& pass, const seam::DepthTarget& dept
   attach(*pass.depthAttachment(), depth.target, depth.clear.has_value(), depth.store);
   pass.depthAttachment()->setClearDepth(depth.clear.value_or(1));
   if (!format_info(depth.target.texture->shape.format).stencil) return;
-  attach(*pass.stencilAttachment(), depth.target, depth.clear.has_value(), depth.store);
-  pass.stencilAttachment()->setClearStencil(depth.clear_stencil);
+  attach(*pass.stencilAttachment(), depth.target, depth.clear_stencil.has_value(), depth.store);
+  pass.stencilAttachment()->setClearStencil(depth.clear_stencil.value_or(0));
 }
 
 }  // namespace

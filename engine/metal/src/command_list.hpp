@@ -55,6 +55,8 @@ class CommandList final : public seam::CommandList {
   }
 
   void copy_bytes(MTL::BlitCommandEncoder& blit, const seam::BufferCopy& copy) const;
+  void zero_by_passes(seam::Texture& texture);
+  void zero_by_copies(MTL::BlitCommandEncoder& blit, seam::Texture& texture) const;
 
   Backend& backend_;
   Timers timers_;
@@ -73,5 +75,7 @@ class CommandList final : public seam::CommandList {
 
 /// The texture that CommandList::copy_bytes sends unaligned bytes through.
 Ref<MTL::Texture> create_byte_texture(MTL::Device& device);
+/// The buffer that CommandList::zero_by_copies reads.
+Ref<MTL::Buffer> create_zeros(MTL::Device& device);
 
 }  // namespace fenceline::metal

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 
 #include "command_list.hpp"
 
@@ -6,6 +7,7 @@ namespace fenceline::metal {
 namespace {
 
 constexpr std::uint64_t byte_texture_side = 512;
+constexpr std::uint64_t zeros_bytes = 256 << 10;  // the longest row of any texture
 
 MTL::Origin origin_of(const TextureRegion& region) { return {region.offset.x, region.offset.y, region.offset.z}; }
 MTL::Size size_of(const TextureRegion& region) { return {region.size.width, region.size.height, region.size.depth}; }
@@ -25,7 +27,20 @@ struct Packing {
   MTL::BlitOption option = MTL::BlitOptionNone;
 };
 
+void copy_to_texture(MTL::BlitCommandEncoder& blit, const MTL::Buffer* source, const seam::TexelCopy& copy) {
+  const Packing packing(copy);
+  blit.copyFromBuffer(source, copy.buffer.offset, packing.row, packing.image, size_of(copy.region),
+                      to_metal(copy.texture), copy.region.layer, copy.region.mip, origin_of(copy.region),
+                      packing.option);
+}
+
 }  // namespace
+
+Ref<MTL::Buffer> create_zeros(MTL::Device& device) {
+  auto zeros = NS::TransferPtr(device.newBuffer(zeros_bytes, MTL::ResourceStorageModeShared));
+  if (zeros) std::memset(zeros->contents(), 0, zeros_bytes);
+  return zeros;
+}
 
 Ref<MTL::Texture> create_byte_texture(MTL::Device& device) {
   const auto descriptor = make<MTL::TextureDescriptor>();
@@ -57,10 +72,42 @@ void CommandList::copy_bytes(MTL::BlitCommandEncoder& blit, const seam::BufferCo
   }
 }
 
+// Metal can clear a texture only as a pass loads it.
+void CommandList::zero_by_passes(seam::Texture& texture) {
+  const TextureShape& shape = texture.shape;
+  for (std::uint32_t mip = 0; mip < shape.mips; ++mip) {
+    for (std::uint32_t layer = 0; layer < shape.layers; ++layer) {
+      const seam::ColorTarget color{.target = {&texture, mip, layer}, .clear = std::array<double, 4>{}};
+      begin_render(format_info(shape.format).depth ? seam::RenderPass{.depth = {color.target, 0.0F, 0}}
+                                                   : seam::RenderPass{.color = {&color, 1}});
+      end_render();
+    }
+  }
+}
+
+void CommandList::zero_by_copies(MTL::BlitCommandEncoder& blit, seam::Texture& texture) const {
+  const TextureShape& shape = texture.shape;
+  for (std::uint32_t mip = 0; mip < shape.mips; ++mip) {
+    const Extent size = mip_size(shape.size, mip);
+    const auto rows = static_cast<std::uint32_t>(zeros_bytes / packed_bytes(shape.format, {size.width, 1}));
+    for (std::uint32_t slice = 0; slice < shape.layers * size.depth; ++slice) {
+      for (std::uint32_t y = 0; y < size.height; y += rows) {
+        const TextureRegion band{
+            mip, slice / size.depth, {0, y, slice % size.depth}, {size.width, std::min(rows, size.height - y)}};
+        copy_to_texture(blit, backend_.zeros.get(), {.texture = &texture, .region = band});
+      }
+    }
+  }
+}
+
 void CommandList::copy(const seam::CopyBatch& batch) {
+  const auto is_target = [](const seam::Texture* texture) { return has(texture->shape.usage, Usage::target); };
+  for (seam::Texture* texture : batch.zeroed) {
+    if (is_target(texture)) zero_by_passes(*texture);
+  }
   // Metal's textures have no states, so a batch that only announces new ones needs no encoder.
   if (batch.buffers.empty() && batch.to_textures.empty() && batch.from_textures.empty() && batch.textures.empty() &&
-      batch.generate_mips.empty()) {
+      batch.fills.empty() && batch.generate_mips.empty() && std::ranges::all_of(batch.zeroed, is_target)) {
     return;
   }
   const AutoreleasePool pool;
@@ -68,12 +115,14 @@ void CommandList::copy(const seam::CopyBatch& batch) {
   if (!blit) return;
 
   for (const seam::BufferCopy& copy : batch.buffers) copy_bytes(*blit.get(), copy);
-  for (const seam::TexelCopy& copy : batch.to_textures) {
-    const Packing packing(copy);
-    blit->copyFromBuffer(to_metal(copy.buffer.buffer), copy.buffer.offset, packing.row, packing.image,
-                         size_of(copy.region), to_metal(copy.texture), copy.region.layer, copy.region.mip,
-                         origin_of(copy.region), packing.option);
+  for (const seam::BufferFill& fill : batch.fills) {
+    blit->fillBuffer(to_metal(fill.target.buffer), NS::Range(fill.target.offset, fill.size), fill.value);
   }
+  for (seam::Texture* texture : batch.zeroed) {
+    if (!is_target(texture)) zero_by_copies(*blit.get(), *texture);
+  }
+  for (const seam::TexelCopy& copy : batch.to_textures)
+    copy_to_texture(*blit.get(), to_metal(copy.buffer.buffer), copy);
   for (const seam::TexelCopy& copy : batch.from_textures) {
     const Packing packing(copy);
     blit->copyFromTexture(to_metal(copy.texture), copy.region.layer, copy.region.mip, origin_of(copy.region),

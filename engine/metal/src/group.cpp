@@ -1,4 +1,5 @@
 #include "objects.hpp"
+#include "samplers.hpp"
 
 namespace fenceline::metal {
 namespace {
@@ -17,6 +18,17 @@ MTL::Texture* view_for(const seam::Binding& binding, std::vector<Ref<MTL::Textur
   return views.back().get();
 }
 
+Result<Group::Entry> texture_entry(Group& group, const seam::Binding& binding) {
+  MTL::Texture* texture = view_for(binding, group.views);
+  if (texture == nullptr) return Error{ErrorCode::out_of_memory, "Metal has no memory for a texture view"};
+  if (binding.type != BindingType::sampled_texture) return Group::Entry{.texture = texture};
+  Backend& backend = group.backend;
+  const auto sampler =
+      backend.samplers.get(binding.sampler, [&] { return create_sampler(*backend.device.get(), binding.sampler); });
+  FENCELINE_TRY(sampler);
+  return Group::Entry{.texture = texture, .sampler = sampler->get()};
+}
+
 }  // namespace
 
 Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList* /*transient_in*/) {
@@ -26,14 +38,12 @@ Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList*
           {to_metal(binding.buffer.buffer), binding.buffer.offset, static_cast<std::uint32_t>(binding.size)});
       continue;
     }
-    const bool sampled = binding.type == BindingType::sampled_texture;
-    const Entry entry{.texture = view_for(binding, views),
-                      .sampler = sampled ? backend.samplers.get(*backend.device.get(), binding.sampler) : nullptr};
-    if (entry.texture == nullptr || (sampled && entry.sampler == nullptr)) {
+    const auto entry = texture_entry(*this, binding);
+    if (!entry) {
       clear();
-      return Error{ErrorCode::out_of_memory, "Metal has no memory for a texture view or a sampler"};
+      return entry.error();
     }
-    entries.push_back(entry);
+    entries.push_back(*entry);
   }
   return {};
 }

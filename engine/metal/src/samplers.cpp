@@ -16,10 +16,7 @@ MTL::SamplerAddressMode address_mode(Wrap wrap) {
 
 }  // namespace
 
-MTL::SamplerState* Samplers::get(MTL::Device& device, const Sampler& sampler) {
-  for (const auto& [known, state] : states_) {
-    if (known == sampler) return state.get();
-  }
+Result<Ref<MTL::SamplerState>> create_sampler(MTL::Device& device, const Sampler& sampler) {
   const AutoreleasePool pool;
   const auto descriptor = make<MTL::SamplerDescriptor>();
   descriptor->setMagFilter(filter_of(sampler.magnify));
@@ -30,9 +27,9 @@ MTL::SamplerState* Samplers::get(MTL::Device& device, const Sampler& sampler) {
   descriptor->setRAddressMode(address_mode(sampler.wrap_w));
   descriptor->setMaxAnisotropy(sampler.anisotropy);
   if (sampler.compare) descriptor->setCompareFunction(to_metal(*sampler.compare));
-  const auto state = NS::TransferPtr(device.newSamplerState(descriptor.get()));
-  if (state) states_.emplace_back(sampler, state);
-  return state.get();
+  auto state = NS::TransferPtr(device.newSamplerState(descriptor.get()));
+  if (!state) return Error{ErrorCode::out_of_memory, "Metal has no memory for a sampler"};
+  return state;
 }
 
 }  // namespace fenceline::metal

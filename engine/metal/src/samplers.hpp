@@ -1,21 +1,12 @@
 #pragma once
 
 #include <fenceline/render/group.hpp>
-#include <utility>
-#include <vector>
+#include <fenceline/render/result.hpp>
 
 #include "cocoa.hpp"
 
 namespace fenceline::metal {
 
-/// One native sampler for each value, kept as long as the device. Thread safety: that of Group::fill, its only user.
-class Samplers {
- public:
-  /// Null if Metal is out of memory.
-  MTL::SamplerState* get(MTL::Device& device, const Sampler& sampler);
-
- private:
-  std::vector<std::pair<Sampler, Ref<MTL::SamplerState>>> states_;
-};
+Result<Ref<MTL::SamplerState>> create_sampler(MTL::Device& device, const Sampler& sampler);
 
 }  // namespace fenceline::metal

@@ -52,7 +52,7 @@ Result<std::unique_ptr<seam::Texture>> Backend::create_texture(const seam::Textu
   descriptor->setStorageMode(MTL::StorageModePrivate);
 
   const std::uint64_t bytes = device->heapTextureSizeAndAlign(descriptor.get()).size;
-  if (!fits_budget(bytes)) return out_of_memory(bytes);
+  if (!fits_budget(bytes + request.headroom)) return out_of_memory(bytes);
   auto texture = std::make_unique<Texture>(*this);
   texture->native = NS::TransferPtr(device->newTexture(descriptor.get()));
   if (!texture->native) return out_of_memory(bytes);

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <fenceline/seam/backend.hpp>
+#include <fenceline/seam/range_allocator.hpp>
 #include <memory>
 #include <mutex>
 #include <vector>
 
-#include "range_allocator.hpp"
-
 namespace fenceline::detail {
+
+using seam::RangeAllocator;
 
 class BufferPool;
 
@@ -55,6 +57,11 @@ class BufferPool {
   // Counts one more round, and gives up to `most` blocks that have been empty for more than `patience` of them.
   void remove_idle(std::uint32_t patience, std::size_t most, std::vector<std::unique_ptr<seam::Buffer>>& removed);
 
+  // The size of the smallest block that can serve a request.
+  static std::uint64_t least_block(std::uint64_t size, std::uint32_t alignment) {
+    return (std::max<std::uint64_t>(size, 1) + alignment - RangeAllocator::granule + 255) / 256 * 256;
+  }
+  [[nodiscard]] bool can_grow_by(std::uint64_t bytes) const { return bytes <= most_bytes - block_bytes_; }
   [[nodiscard]] std::uint64_t block_bytes() const { return block_bytes_; }
   [[nodiscard]] std::uint64_t slack() const { return slack_; }
 
@@ -65,7 +72,8 @@ class BufferPool {
 
  private:
   Storage allocate_in(Block& block, std::uint64_t size, std::uint32_t alignment) {
-    const RangeAllocator::Range range = block.ranges.allocate(static_cast<std::uint32_t>(size), alignment);
+    const RangeAllocator::Range range =
+        block.ranges.allocate(std::max(static_cast<std::uint32_t>(size), 1U), alignment);
     slack_ -= range.bytes;
     if (range.bytes > 0) block.idle_rounds = 0;
     return {{block.buffer.get(), range.offset}, size, range.bytes, &block, range.node, category};

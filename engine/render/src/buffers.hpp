@@ -4,10 +4,13 @@
 
 namespace fenceline::detail {
 
-// Checks a description, and makes its buffer in a pool, with no data and no owner yet. May let go of the lock.
-Result<BufferHandle> add_buffer(Core& core, Lock& lock, BufferPool& pool, const BufferDesc& desc, const Call& call);
+// Makes a buffer of any size in a pool, with no data and no owner yet. May let go of the lock.
+Result<BufferHandle> add_buffer(Core& core, Lock& lock, BufferPool& pool, const BufferDesc& desc, const Call& call,
+                                std::uint64_t largest_pooled = 1 << 20);
 
-// Writes to mapped storage that the GPU has not been told of. May let go of the lock.
-void write_directly(Core& core, Lock& lock, const Storage& storage, Bytes data);
+Result<> check_buffer_usage(const Call& call, std::string_view name, Usage usage);
+
+// Writes to mapped memory that the GPU has not been told of. May let go of the lock.
+void write_directly(Core& core, Lock& lock, std::byte* target, Bytes data);
 
 }  // namespace fenceline::detail

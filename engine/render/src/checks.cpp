@@ -6,7 +6,7 @@ Result<> check_subresource(Core& core, const Call& call, TextureHandle texture, 
                            std::uint32_t layer) {
   const TextureShape& shape = core.textures.at(texture).native->shape;
   if (mip < shape.mips && layer < shape.layers) return {};
-  return misuse(core, call, describe(core, texture), " has no mip ", mip, " of layer ", layer, ": it has ", shape.mips,
+  return misuse(call, describe(core, texture), " has no mip ", mip, " of layer ", layer, ": it has ", shape.mips,
                 " mips and ", shape.layers, " layers");
 }
 
@@ -14,7 +14,7 @@ Result<TextureRegion> resolve_region(Core& core, const Call& call, TextureHandle
   FENCELINE_TRY(check_subresource(core, call, texture, region.mip, region.layer));
   const TextureShape& shape = core.textures.at(texture).native->shape;
   if (shape.samples > 1) {
-    return misuse(core, call, describe(core, texture), " is multisampled; resolve it in a render pass first");
+    return misuse(call, describe(core, texture), " is multisampled; resolve it in a render pass first");
   }
 
   const Extent mip = mip_size(shape.size, region.mip);
@@ -22,10 +22,9 @@ Result<TextureRegion> resolve_region(Core& core, const Call& call, TextureHandle
   const auto rest = [](std::uint32_t side, std::uint32_t from) { return from < side ? side - from : 1; };
   if (region.size == Extent{}) region.size = {rest(mip.width, x), rest(mip.height, y), rest(mip.depth, z)};
   const auto& [width, height, depth] = region.size;
-  if (width == 0 || height == 0 || depth == 0 || !fits(x, width, mip.width) || !fits(y, height, mip.height) ||
-      !fits(z, depth, mip.depth)) {
-    return misuse(core, call, "a region of ", describe(region.size), " at (", x, ", ", y, ", ", z,
-                  ") does not fit in mip ", region.mip, " of ", describe(core, texture), ", which is ", describe(mip));
+  if (!fits(x, width, mip.width) || !fits(y, height, mip.height) || !fits(z, depth, mip.depth)) {
+    return misuse(call, "a region of ", describe(region.size), " at (", x, ", ", y, ", ", z, ") does not fit in mip ",
+                  region.mip, " of ", describe(core, texture), ", which is ", describe(mip));
   }
 
   const FormatInfo& format = format_info(shape.format);
@@ -33,7 +32,7 @@ Result<TextureRegion> resolve_region(Core& core, const Call& call, TextureHandle
     return from % format.block == 0 && (size % format.block == 0 || from + size == side);
   };
   if (format.block > 1 && !(on_blocks(x, width, mip.width) && on_blocks(y, height, mip.height))) {
-    return misuse(core, call, "a region of ", describe(core, texture), " must cover whole blocks of 4x4 texels");
+    return misuse(call, "a region of ", describe(core, texture), " must cover whole blocks of 4x4 texels");
   }
   return region;
 }
@@ -44,8 +43,8 @@ Result<TextureRegion> resolve_region(Core& core, const Call& call, TextureHandle
   FENCELINE_TRY(resolved);
   const std::uint64_t needed = packed_bytes(core.textures.at(texture).native->shape.format, resolved->size);
   if (data.size() == needed) return resolved;
-  return misuse(core, call, "a region of ", describe(resolved->size), " of ", describe(core, texture), " takes ",
-                needed, " bytes, but the data has ", data.size());
+  return misuse(call, "a region of ", describe(resolved->size), " of ", describe(core, texture), " takes ", needed,
+                " bytes, but the data has ", data.size());
 }
 
 }  // namespace fenceline::detail

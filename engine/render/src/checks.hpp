@@ -12,21 +12,20 @@ inline bool fits(std::uint64_t offset, std::uint64_t size, std::uint64_t total) 
 inline Result<> check_range(Core& core, const Call& call, BufferHandle buffer, const Storage& storage,
                             std::uint64_t offset, std::uint64_t size, std::string_view hint = {}) {
   if (fits(offset, size, storage.size)) return {};
-  return misuse(core, call, size, " bytes at offset ", offset, " do not fit in ", describe(core, buffer), " of ",
+  return misuse(call, size, " bytes at offset ", offset, " do not fit in ", describe(core, buffer), " of ",
                 storage.size, " bytes", hint);
 }
 
 template <class Kind>
 Result<> check_usage(Core& core, const Call& call, Handle<Kind> handle, Usage usage, Usage needed) {
   if (has(usage, needed)) return {};
-  return misuse(core, call, describe(core, handle), " needs ", describe(needed), ", but was created with ",
-                describe(usage));
+  return misuse(call, describe(core, handle), " needs ", describe(needed), ", but was created with ", describe(usage));
 }
 
 inline Result<> check_alignment(Core& core, const Call& call, BufferSlice slice, std::uint32_t alignment) {
   if (slice.offset % alignment == 0) return {};
-  return misuse(core, call, "the offset ", slice.offset, " into ", describe(core, slice.buffer),
-                " is not a multiple of ", alignment);
+  return misuse(call, "the offset ", slice.offset, " into ", describe(core, slice.buffer), " is not a multiple of ",
+                alignment);
 }
 
 Result<> check_subresource(Core& core, const Call& call, TextureHandle texture, std::uint32_t mip, std::uint32_t layer);

@@ -1,5 +1,6 @@
 #include "buffers.hpp"
 #include "checks.hpp"
+#include "mips.hpp"
 #include "recording.hpp"
 
 namespace fenceline {
@@ -28,7 +29,7 @@ class Copier {
   // Runs the steps unless the recording has failed, and fails it if they do.
   template <class Steps>
   void run(Steps steps) {
-    if (!recording_.error) recording_.accept(steps());
+    recording_.in_pass(PassKind::copy, call_, steps);
   }
 
   Result<BufferEnd> source(BufferSlice slice, std::optional<std::uint64_t> size) {
@@ -43,16 +44,19 @@ class Copier {
   }
 
   Result<BufferEnd> staged(Bytes data) {
+    if (data.empty()) return BufferEnd{};
     Lock lock(core_.mutex);
     const auto storage = recording_.allocate_scratch(lock, data.size());
-    if (!storage) return *recording_.error;
-    write_directly(core_, lock, *storage, data);
+    FENCELINE_TRY(storage);
+    write_directly(core_, lock, storage->mapped(), data);
     return BufferEnd{storage->at, {}};
   }
 
   Result<BufferEnd> readback(std::uint64_t size, Readback& result) {
     Lock lock(core_.mutex);
-    const auto handle = add_buffer(core_, lock, core_.readback_pool, {.name = "read-back", .size = size}, call_);
+    const auto handle = recording_.take_memory(lock, size, [&] {
+      return add_buffer(core_, lock, core_.readback_pool, {.name = "read-back", .size = size}, call_);
+    });
     FENCELINE_TRY(handle);
     result = Readback(core_.shared_from_this(), own(core_, lock, *handle));
     return BufferEnd{core_.buffers.at(recording_.readbacks.emplace_back(*handle)).first_storage.at, {}};
@@ -60,18 +64,29 @@ class Copier {
 
   template <class... Data>
   Result<TextureEnd> texture(TextureHandle handle, const TextureRegion& region, Data... data) {
-    const TextureSlot* slot = recording_.find_texture(handle, call_);
-    if (recording_.error) return *recording_.error;
+    const auto slot = recording_.find_texture(handle, call_);
+    FENCELINE_TRY(slot);
     const auto resolved = resolve_region(core_, call_, handle, region, data...);
     FENCELINE_TRY(resolved);
-    return TextureEnd{slot->native, *resolved};
+    return TextureEnd{(*slot)->native, *resolved};
+  }
+
+  Result<MipFilter> mip_filter() {
+    if (!recording_.mip_work.shared) {
+      Lock lock(core_.mutex);
+      auto work =
+          recording_.take_memory(lock, mip_work_bytes(core_), [&] { return borrow_mip_work(core_, lock, call_); });
+      FENCELINE_TRY(work);
+      recording_.mip_work = std::move(*work);
+    }
+    return recording_.mip_work.shared->filter;
   }
 
   Result<> aligned_for_texels(BufferSlice slice) { return check_alignment(core_, call_, slice, texel_alignment); }
 
   template <class... Parts>
   Error fault(const Parts&... parts) {
-    return misuse(core_, call_, parts...);
+    return misuse(call_, parts...);
   }
 
   Result<> copy(const BufferEnd& from, const Result<BufferEnd>& to, std::uint64_t size) {
@@ -82,6 +97,7 @@ class Copier {
 
   Result<> copy(const Result<BufferEnd>& from, const TextureEnd& to) {
     FENCELINE_TRY(from);
+    if (to.bytes() == 0) return {};
     CopyBatch& batch = recording_.copies.batch_for(from->touch, Touch::of(to.texture));
     batch.written.push_back(to.texture);
     batch.to_textures.push_back({from->at, to.texture, to.region});
@@ -90,6 +106,7 @@ class Copier {
 
   Result<> copy(const TextureEnd& from, const Result<BufferEnd>& to) {
     FENCELINE_TRY(to);
+    if (from.bytes() == 0) return {};
     CopyBatch& batch = recording_.copies.batch_for(Touch::of(from.texture), to->touch);
     batch.read.push_back(from.texture);
     batch.from_textures.push_back({to->at, from.texture, from.region});
@@ -99,10 +116,10 @@ class Copier {
  private:
   // Without a size, the rest of the buffer.
   Result<BufferEnd> buffer(BufferSlice slice, std::optional<std::uint64_t> size, decltype(Touch::reading) touch) {
-    const BufferSlot* slot = recording_.find(slice.buffer, call_);
-    if (slot == nullptr) return *recording_.error;
-    const Storage& storage = *slot->storage;
-    if (!size) size = slice.offset < storage.size ? storage.size - slice.offset : 1;
+    const auto slot = recording_.find(slice.buffer, call_);
+    FENCELINE_TRY(slot);
+    const Storage& storage = *(*slot)->storage;
+    if (!size) size = slice.offset < storage.size || slice.offset == 0 ? storage.size - slice.offset : 1;
     FENCELINE_TRY(check_range(core_, call_, slice.buffer, storage, slice.offset, *size));
     return BufferEnd{storage.plus(slice.offset), touch(storage, slice.offset, *size)};
   }
@@ -122,7 +139,6 @@ void CopyPass::write(BufferSlice target, Bytes data, Where where) {
   copier.run([&]() -> Result<> {
     const auto to = copier.target(target, data.size());
     FENCELINE_TRY(to);
-    if (data.empty()) return {};
     const auto from = copier.staged(data);
     FENCELINE_TRY(from);
     return copier.copy(*from, to, data.size());
@@ -189,6 +205,7 @@ void CopyPass::copy(TextureHandle source, const TextureRegion& from, TextureHand
       return copier.fault(describe(recording_.core, source), " cannot be copied to ", describe(recording_.core, target),
                           ": that takes two textures of one format, both volumes or neither");
     }
+    if (read->bytes() == 0) return {};
     auto& batch = recording_.copies.batch_for(detail::Touch::of(read->texture), detail::Touch::of(written->texture));
     batch.read.push_back(read->texture);
     batch.written.push_back(written->texture);
@@ -209,8 +226,14 @@ void CopyPass::generate_mips(TextureHandle texture, Where where) {
                           ", which cannot be filtered down");
     }
     auto& batch = recording_.copies.batch_for(detail::Touch::of(whole->texture));
-    batch.written.push_back(whole->texture);
-    batch.generate_mips.push_back(whole->texture);
+    if (detail::halves_evenly(shape)) {
+      batch.written.push_back(whole->texture);
+      batch.generate_mips.push_back(whole->texture);
+      return {};
+    }
+    const auto filter = copier.mip_filter();
+    FENCELINE_TRY(filter);
+    batch.filter_mips.emplace_back(whole->texture, *filter);
     return {};
   });
 }

@@ -5,13 +5,16 @@
 namespace fenceline::detail {
 
 void CopyBatch::record(seam::CommandList& list) const {
-  if (created.empty() && read.empty() && written.empty() && buffers.empty()) return;
-  list.copy({created, read, written, buffers, to_textures, from_textures, textures, generate_mips});
+  if (size() > 0)
+    list.copy({created, read, written, buffers, to_textures, from_textures, textures, fills, zeroed, generate_mips});
+  for (const auto& [texture, filter] : filter_mips) filter.record(list, *texture);
 }
 
 void CopyBatch::clear() {
-  for (auto* list : {&created, &read, &written, &generate_mips}) list->clear();
+  for (auto* list : {&created, &read, &written, &zeroed, &generate_mips}) list->clear();
   buffers.clear();
+  fills.clear();
+  filter_mips.clear();
   to_textures.clear();
   from_textures.clear();
   textures.clear();
@@ -31,6 +34,12 @@ CopyBatch& CopyQueue::batch_for(Touch first, Touch second) {
 
 void CopyQueue::record(seam::CommandList& list) const {
   for (std::size_t index = 0; index < used_; ++index) batches_[index].record(list);
+}
+
+std::size_t CopyQueue::size() const {
+  std::size_t copies = 0;
+  for (std::size_t index = 0; index < used_; ++index) copies += batches_[index].size();
+  return copies;
 }
 
 void CopyQueue::clear() {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "buffer_pool.hpp"
+#include "mip_filter.hpp"
 
 namespace fenceline::detail {
 
@@ -16,8 +17,14 @@ struct CopyBatch {
   std::vector<seam::TexelCopy> to_textures;
   std::vector<seam::TexelCopy> from_textures;
   std::vector<seam::TextureCopy> textures;
+  std::vector<seam::BufferFill> fills;
+  std::vector<seam::Texture*> zeroed;
   std::vector<seam::Texture*> generate_mips;
+  std::vector<std::pair<seam::Texture*, MipFilter>> filter_mips;
 
+  [[nodiscard]] std::size_t size() const {
+    return created.size() + read.size() + written.size() + buffers.size() + fills.size();
+  }
   void record(seam::CommandList& list) const;
   void clear();
 };
@@ -45,6 +52,7 @@ class CopyQueue {
   CopyBatch& batch_for(Touch first, Touch second = {});
   void record(seam::CommandList& list) const;
   void clear();
+  [[nodiscard]] std::size_t size() const;
 
  private:
   // The hull of a resource's reads, and that of its writes, in one batch.

@@ -1,7 +1,7 @@
 // The state of a Device. Each part of it is worked on by the file that its comment names.
 //
-// One mutex guards it all, and is never held across a native call that allocates, submits or waits, nor across a
-// callback that may use the device. A function that needs it takes a Lock&, and says so if it may let go for a while.
+// One mutex guards it all, and is never held across a call to the backend or to a callback. A function that needs it
+// takes a Lock&, and says so if it may let go for a while.
 // Draws take no lock: see slots.hpp.
 #pragma once
 
@@ -15,8 +15,10 @@
 
 #include "copy_queue.hpp"
 #include "direct_writes.hpp"
-#include "mutex.hpp"
+#include "frame_reserve.hpp"
+#include "gate.hpp"
 #include "slots.hpp"
+#include "spares.hpp"
 #include "texture_cache.hpp"
 
 namespace fenceline::detail {
@@ -43,7 +45,9 @@ struct UploadSet {
   Storage shared_staging;  // what is left of the range that small pieces are cut from
   std::uint64_t after_transfer = 0;
   std::uint64_t value = 0;  // once it has been submitted
+  std::vector<MipWork> mip_work;
   std::unique_ptr<seam::CommandList> list;
+  HighWater high_water;
 };
 
 // One GPU queue: its timeline (queues.cpp) and its uploads (uploads.cpp).
@@ -52,12 +56,13 @@ struct Queue {
   std::atomic<std::uint64_t> submitted = 0;
   std::atomic<std::uint64_t> completed = 0;  // as far as is known
 
-  BufferPool staging{seam::Memory::staging, Category::transient};
+  std::uint64_t staged_bytes = 0;   // in its sets, or being filled for one
+  std::uint64_t filling_bytes = 0;  // the second of those
   std::unique_ptr<UploadSet> pending;
   bool pending_since_last_frame = false;
   bool has_unsent = false;  // whether `outgoing` holds any
   Fifo<std::unique_ptr<UploadSet>, 16> in_flight;
-  std::vector<std::unique_ptr<UploadSet>> spare;
+  Spares<UploadSet> spare;
 
   std::mutex submitting;  // guards the rest; taken before Core::mutex, and the graphics queue's before the other's
   std::vector<std::unique_ptr<UploadSet>> outgoing;  // more than one only after a failed submit
@@ -76,6 +81,12 @@ struct FrameSlots {
   void push(std::uint64_t value) { values[count++ % values.size()] = value; }
 };
 
+struct RebuiltGroup {
+  GroupHandle handle;
+  std::size_t binding_count = 0;
+  seam::Group* native = nullptr;
+};
+
 // What has happened since the last round of reclaiming.
 struct Activity {
   std::size_t created = 0;
@@ -84,12 +95,13 @@ struct Activity {
 };
 
 struct Core : std::enable_shared_from_this<Core> {
-  Core(std::unique_ptr<seam::Backend> device_backend, DeviceDesc device_desc, std::uint16_t tag);
+  Core(std::unique_ptr<seam::Backend> device_backend, DeviceDesc device_desc);
   ~Core();
 
   std::unique_ptr<seam::Backend> backend;
   const DeviceDesc desc;
   const DeviceInfo info;
+  const std::uint64_t identity;  // in tickets, and in part in handles
   std::atomic<bool> lost = false;
   std::atomic<std::uint64_t> resize_count = 0;
 
@@ -99,12 +111,15 @@ struct Core : std::enable_shared_from_this<Core> {
   Pool<GroupSlot, GroupKind> groups;
   Pool<PipelineSlot, PipelineKind> pipelines;
   alignas(64) Mutex mutex;
+  Gate gate;
   std::size_t owner_count = 0;
+  std::uint64_t destroy_count = 0;
 
   // reclaim.cpp
   DeletionQueue<Retired, seam::queue_count> deletions;
   Activity activity;
-  std::uint64_t frame_of_last_overdue = 0;
+  std::uint64_t unpaced_bytes = 0;  // retired since a frame was presented, or the GPU's lag was looked at
+  bool presented_since_overdue = false;
   std::chrono::steady_clock::time_point last_ageing;
 
   // memory.cpp
@@ -112,10 +127,14 @@ struct Core : std::enable_shared_from_this<Core> {
   std::uint64_t padding_bytes = 0;
   std::uint64_t retired_bytes = 0;
   std::atomic<std::uint64_t> allocated_bytes = 0;
+  std::atomic<std::uint64_t> transient_bytes = 0;  // the part of those that is in Category::transient
+  FrameReserve frame_reserve;
   BufferPool mesh_pool{seam::Memory::device, Category::mesh};
   BufferPool uniform_pool{seam::Memory::device, Category::uniform};
   BufferPool dynamic_pool{seam::Memory::dynamic, Category::transient};
   BufferPool readback_pool{seam::Memory::readback, Category::transient};
+  BufferPool staging_pool{seam::Memory::staging, Category::transient};
+  BufferPool work_pool{seam::Memory::device, Category::transient};
   TextureCache texture_cache;
   DirectWrites direct_writes;
   std::vector<std::thread::id> in_pressure_callback;
@@ -124,18 +143,27 @@ struct Core : std::enable_shared_from_this<Core> {
   std::array<Queue, seam::queue_count> queues;
   Fifo<TextureHandle> awaited_mips;  // background textures, in the order of their data
 
+  // staging.cpp
+  bool making_staging_room = false;
+  std::condition_variable_any staging_changed;
+
+  // mips.cpp
+  std::unique_ptr<seam::Pipeline> mip_pipeline;
+  std::weak_ptr<MipBuffer> mip_buffer;
+
   // buffers.cpp; kept so that a resize does not allocate
-  std::vector<std::unique_ptr<Storage>> spare_storages;
+  Spares<Storage> spare_storages;
   std::string spare_name;
 
   // groups.cpp
-  std::vector<std::pair<GroupSlot*, seam::Group*>> rebuilt_groups;
-  std::vector<std::unique_ptr<seam::Group>> spare_groups;
-  std::vector<seam::Binding> resolved_bindings;  // of the group being made
+  Spares<seam::Group> spare_groups;
+  Mutex filling;  // one thread at a time fills or clears native groups; taken before `mutex`, and guards the next two
+  std::vector<seam::Binding> resolved_bindings;
+  std::vector<RebuiltGroup> rebuilt_groups;
 
   // recording.cpp
-  std::vector<std::unique_ptr<Recording>> recordings;
-  std::vector<Recording*> spare_recordings;
+  std::vector<Recording*> open_recordings;
+  Spares<Recording> spare_recordings;
 
   // frames.cpp, surfaces.cpp
   std::uint32_t frames_in_flight;
@@ -145,21 +173,18 @@ struct Core : std::enable_shared_from_this<Core> {
   FrameReport last_frame;
   std::vector<PassTime> pass_times;
   std::vector<SurfaceState*> surfaces;
+  std::condition_variable_any surface_closed;
   std::atomic<std::uint64_t> swapchain_bytes = 0;
 
   // device.cpp
-  bool closing = false;
+  bool leaks_destroyed = false;
   bool shut_down = false;
   std::shared_ptr<Core> kept_for_owners;  // set while owners outlive the Device
 
-  // Finishes the writes to GPU memory that have been put off: before a submit, and before anything is freed.
-  void publish_writes(Lock&) {
-    direct_writes.flush();
-    backend->publish_groups();
-  }
   [[nodiscard]] std::array<BufferPool*, 6> pools() {
-    return {&mesh_pool, &uniform_pool, &dynamic_pool, &readback_pool, &queues[0].staging, &queues[1].staging};
+    return {&mesh_pool, &uniform_pool, &dynamic_pool, &readback_pool, &staging_pool, &work_pool};
   }
+  [[nodiscard]] Ticket ticket(seam::Queue queue, std::uint64_t value) const { return {queue, value, identity}; }
 };
 
 }  // namespace fenceline::detail

@@ -3,11 +3,21 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "callbacks.hpp"
+
 namespace fenceline {
 namespace {
 
 void print(std::string_view line) {
   std::fprintf(stderr, "fenceline: %.*s\n", static_cast<int>(line.size()), line.data());
+}
+
+void deliver(const DeviceDesc& desc, const Message& message) {
+  if (desc.on_message) {
+    desc.on_message(message);
+  } else {
+    print(message.text);
+  }
 }
 
 }  // namespace
@@ -27,14 +37,14 @@ void abort_with(const Error& error) {
 }
 
 void seam::report(const DeviceDesc& desc, const Message& message) {
-  if (desc.on_message) {
-    desc.on_message(message);
-  } else {
-    print(message.text);
-  }
+  detail::call_user("on_message", [&] { deliver(desc, message); });
 }
 
 namespace detail {
+
+void print_exception(std::string_view callback, std::string_view what) {
+  print(text(callback, " threw where the engine cannot pass that on: ", what));
+}
 
 std::string describe(Where where) {
   const std::string_view path = where.file_name();
@@ -56,6 +66,7 @@ std::string describe(Usage usage) {
     if (has(usage, Usage(bit))) list += text(list.empty() ? "" : " | ", "Usage::", name);
     bit *= 2;
   }
+  if (has(usage, Usage(bit))) list += text(list.empty() ? "" : " | ", "Usage(", bit, ")");
   return list.empty() ? "Usage::none" : list;
 }
 
@@ -65,12 +76,16 @@ std::string describe_bytes(std::uint64_t bytes) {
                           : text(bytes / mebibyte, ".", bytes % mebibyte * 10 / mebibyte, " MiB");
 }
 
-Error report_misuse(const Core& core, const Call& call, std::string_view problem) {
+Error make_misuse(const Call& call, std::string_view problem) {
   const std::string place = call.where.line() == 0 ? "" : text(" (", describe(call.where), ")");
-  Error error{ErrorCode::misuse, text(call.function, place, ": ", problem)};
-  seam::report(core.desc, {MessageKind::misuse, error.message});
-  return error;
+  return {ErrorCode::misuse, text(call.function, place, ": ", problem)};
 }
+
+void announce(const Core& core, const Error& error) {
+  if (error.code == ErrorCode::misuse) deliver(core.desc, {MessageKind::misuse, error.message});
+}
+
+Error device_is_dropped() { return {ErrorCode::device_lost, "the device has been dropped"}; }
 
 Result<> device_is_lost() { return Error{ErrorCode::device_lost, "the device is lost; drop it and create another"}; }
 

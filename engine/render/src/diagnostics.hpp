@@ -24,18 +24,38 @@ std::string describe(Usage usage);
 // "1.5 MiB"
 std::string describe_bytes(std::uint64_t bytes);
 
-// Tells the diagnostics callback of a mistake, and returns it as an error.
-[[gnu::cold]] Error report_misuse(const Core& core, const Call& call, std::string_view problem);
+[[gnu::cold]] Error make_misuse(const Call& call, std::string_view problem);
 
+// A mistake, as an error. The public call that returns it tells the callback; see visit.hpp.
 template <class... Parts>
-[[gnu::cold, gnu::noinline]] Error misuse(const Core& core, const Call& call, const Parts&... parts) {
-  return report_misuse(core, call, text(parts...));
+[[gnu::cold, gnu::noinline]] Error misuse(const Call& call, const Parts&... parts) {
+  return make_misuse(call, text(parts...));
 }
 
-// Every error of a backend passes through here, so that a lost device is noticed and announced once.
+// Tells the callback of an error, if that is a misuse. The callback may throw. Runs without the lock.
+[[gnu::cold]] void announce(const Core& core, const Error& error);
+
+// The first of some enumerators that has none of its type's values, such as "Wrap has no value 7"; or else empty.
+template <class Enum, class... Rest>
+std::string bad_enumerator(std::string_view type, Enum value, Enum last, Rest... rest) {
+  if (value > last) return text(type, " has no value ", static_cast<unsigned>(value));
+  if constexpr (sizeof...(rest) > 0) return bad_enumerator(rest...);
+  return {};
+}
+
+inline constexpr Format last_format = Format::bc7_srgb;
+inline constexpr Usage buffer_usages = Usage::vertex | Usage::index | Usage::uniform | Usage::indirect | Usage::storage;
+inline constexpr Usage texture_usages = Usage::sampled | Usage::storage | Usage::target;
+
+// Whether a usage has some of those allowed, and nothing else.
+constexpr bool is_some_of(Usage usage, Usage allowed) { return usage != Usage::none && (usage | allowed) == allowed; }
+
+// Every error of a backend passes through here, so that a lost device is noticed and announced once. Runs
+// without the lock.
 Error from_backend(Core& core, Error error);
 
 [[gnu::cold]] Result<> device_is_lost();
+[[gnu::cold]] Error device_is_dropped();
 
 // Fails once the device is lost.
 inline Result<> check_device(const Core& core) {

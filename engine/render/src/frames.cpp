@@ -2,10 +2,12 @@
 
 #include <thread>
 
+#include "memory.hpp"
 #include "queues.hpp"
 #include "reclaim.hpp"
 #include "surfaces.hpp"
 #include "textures.hpp"
+#include "visit.hpp"
 
 namespace fenceline {
 namespace detail {
@@ -39,9 +41,9 @@ FrameState end_frame(Recording& recording) {
 
 }  // namespace
 
-Result<> check_frames_in_flight(const Core& core, std::uint32_t count, const Call& call) {
+Result<> check_frames_in_flight(std::uint32_t count, const Call& call) {
   if (count >= 1 && count <= max_frames_in_flight) return {};
-  return misuse(core, call, "frames in flight run from 1 to ", max_frames_in_flight, ", not ", count);
+  return misuse(call, "frames in flight run from 1 to ", max_frames_in_flight, ", not ", count);
 }
 
 Result<Ticket> present_frame(Recording& recording, Where where) {
@@ -63,6 +65,8 @@ Result<Ticket> present_frame(Recording& recording, Where where) {
   FENCELINE_TRY(ticket);
   (surface != nullptr ? surface->slots : core.frame_slots).push(ticket->value);
   if (frame.backbuffer) ++core.frames_shown;
+  core.unpaced_bytes = 0;
+  core.presented_since_overdue = true;
   report.number = frame.number;
   report.zones = frame.clock.durations();
   core.last_frame = report;
@@ -71,9 +75,10 @@ Result<Ticket> present_frame(Recording& recording, Where where) {
   return ticket;
 }
 
-void abandon_frame(Recording& recording) {
+void abandon(Recording& recording) {
   Core& core = recording.core;
-  const FrameState frame = end_frame(recording);
+  recording.discard_lists();
+  const FrameState frame = recording.frame ? end_frame(recording) : FrameState();
   Lock lock(core.mutex);
   destroy(core, lock, frame.backbuffer, recording.where);
   close_recording(core, lock, recording, never_submitted);
@@ -82,16 +87,23 @@ void abandon_frame(Recording& recording) {
 }  // namespace detail
 
 Result<Frame> Device::begin_frame(Surface& surface, Where where) {
-  if (!surface.state_ || surface.state_->core != core_) {
-    return misuse(*core_, {"begin_frame", where}, "the surface belongs to another device, or has been moved from");
-  }
-  if (surface.state_->frame_open) {
-    return misuse(*core_, {"begin_frame", where}, "the surface's last frame is still open; present it or drop it");
-  }
-  return begin_frame(surface.state_, where);
+  return serve(core(), [&](detail::Lock& lock) -> Result<Frame> {
+    const detail::Call call{"begin_frame", where};
+    if (!surface.state_ || surface.state_->core != core_)
+      return misuse(call, "the surface belongs to another device, or has been moved from");
+    if (surface.state_->frame_open)
+      return misuse(call, "the surface's last frame is still open; present it or drop it");
+    lock.unlock();
+    return begin_frame(surface.state_, where);
+  });
 }
 
-Result<Frame> Device::begin_frame(Where where) { return begin_frame(nullptr, where); }
+Result<Frame> Device::begin_frame(Where where) {
+  return serve(core(), [&](detail::Lock& lock) {
+    lock.unlock();
+    return begin_frame(nullptr, where);
+  });
+}
 
 Result<Frame> Device::begin_frame(const std::shared_ptr<detail::SurfaceState>& surface, Where where) {
   detail::Core& core = *core_;
@@ -111,6 +123,7 @@ Result<Frame> Device::begin_frame(const std::shared_ptr<detail::SurfaceState>& s
   lock.lock();
   detail::flush_forgotten_uploads(core, lock);
   reclaim_round(core, lock, start);
+  keep_room_for_frames(core, lock);
 
   seam::Texture* image = nullptr;
   TextureHandle backbuffer;
@@ -142,13 +155,15 @@ Result<Frame> Device::begin_frame(const std::shared_ptr<detail::SurfaceState>& s
 }
 
 void Device::set_frames_in_flight(std::uint32_t count, Where where) {
-  if (!detail::check_frames_in_flight(*core_, count, {"set_frames_in_flight", where})) return;
-  const detail::Lock lock(core_->mutex);
-  core_->frames_in_flight = count;
+  (void)serve(core(), [&](detail::Lock&) -> Result<> {
+    FENCELINE_TRY(detail::check_frames_in_flight(count, {"set_frames_in_flight", where}));
+    core_->frames_in_flight = count;
+    return {};
+  });
 }
 
 std::uint32_t Device::frames_in_flight() const {
-  const detail::Lock lock(core_->mutex);
+  const detail::Lock lock(core().mutex);
   return core_->frames_in_flight;
 }
 

@@ -5,10 +5,10 @@
 
 namespace fenceline::detail {
 
-Result<> check_frames_in_flight(const Core& core, std::uint32_t count, const Call& call);
+Result<> check_frames_in_flight(std::uint32_t count, const Call& call);
 
-// Both of these close the frame's recording, and run without the lock.
+// Both of these close the recording, and run without the lock. The second takes any recording.
 Result<Ticket> present_frame(Recording& recording, Where where);
-void abandon_frame(Recording& recording);
+void abandon(Recording& recording);
 
 }  // namespace fenceline::detail

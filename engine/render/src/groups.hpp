@@ -6,7 +6,7 @@
 
 namespace fenceline::detail {
 
-// Checks a description, and makes its group, with no owner yet.
+// Checks a description, and makes its group, with no owner yet. Lets go of the lock.
 Result<GroupHandle> add_group(Core& core, Lock& lock, std::string_view name, std::span<const Binding> bindings,
                               seam::CommandList* transient_in, const Call& call);
 
@@ -16,9 +16,26 @@ void empty_group(Core& core, Lock& lock, GroupSlot& slot);
 // Makes a group unusable because a resource that it names is being destroyed. Its handle lives on, to explain that.
 void kill_group(Core& core, Lock& lock, GroupHandle handle, std::string_view lost_kind, const Provenance& lost);
 
-// Points every group that names a buffer at its new storage. On failure nothing changes.
-Result<> rebuild_groups(Core& core, Lock& lock, BufferHandle buffer, const Storage& storage, const Call& call);
+// The turn to fill or clear native groups. Taking it may let go of the lock.
+class FillingTurn {
+ public:
+  FillingTurn(Core& core, Lock& lock) : turn_(core.filling, std::try_to_lock) {
+    if (turn_) return;
+    const Unlocked unlocked(lock);
+    turn_.lock();
+  }
 
-void recycle_native_group(Core& core, Lock& lock, seam::Group* native);
+ private:
+  std::unique_lock<Mutex> turn_;
+};
+
+// Points every group that names a live buffer at its new storage. On failure nothing changes. It lets go of the lock
+// before it changes anything, and fails if the buffer is destroyed meanwhile.
+Result<> rebuild_groups(Core& core, Lock& lock, const FillingTurn& turn, BufferHandle buffer, const Storage& storage,
+                        const Call& call);
+
+// These two let go of the lock.
+void recycle_native_groups(Core& core, Lock& lock, std::span<seam::Group* const> natives);
+void free_idle_descriptor_pools(Core& core, Lock& lock, std::uint32_t patience);
 
 }  // namespace fenceline::detail

@@ -18,16 +18,11 @@ struct StorageRequest {
   std::string_view name{};
   std::uint64_t size = 0;
   std::uint32_t alignment = RangeAllocator::granule;
-  std::uint64_t largest_pooled = 1 << 20;
+  std::uint64_t largest_pooled = 1 << 20;  // 0 pools nothing
 };
 
-// The request for a buffer of the user's.
-inline StorageRequest request_for(const Core& core, std::string_view name, std::uint64_t size,
-                                  std::uint32_t alignment) {
-  StorageRequest request{name, size, alignment};
-  if (!core.desc.pooling) request.largest_pooled = 0;
-  return request;
-}
+// A size, or a share of the user's limit if that is less.
+std::uint64_t within_limit(const Core& core, std::uint64_t size, std::uint64_t divisor);
 
 // Sizes the pools and the cache for the device's limits.
 void set_memory_limits(Core& core);
@@ -59,6 +54,7 @@ inline void count_as_retired(Core& core, Lock& lock, Footprint footprint) {
   count_as_gone(core, lock, footprint);
   core.retired_bytes += footprint.bytes;
   core.activity.retired_bytes += footprint.bytes;
+  core.unpaced_bytes += footprint.bytes;
 }
 
 // All that allocate may let go of the lock, and do all that can free memory before they fail.
@@ -70,7 +66,7 @@ Result<Storage> allocate_in_new_block(Core& core, Lock& lock, BufferPool& pool, 
 // A pool that has reached its own cap gives storage of no bytes, rather than an error.
 [[gnu::always_inline]] inline Result<> allocate_storage(Core& core, Lock& lock, BufferPool& pool,
                                                         const StorageRequest& request, Storage& storage) {
-  const bool pooled = request.size <= request.largest_pooled;
+  const bool pooled = request.largest_pooled != 0 && request.size <= request.largest_pooled;
   if (pooled) storage = pool.allocate(request.size, request.alignment);
   if (!pooled || !storage) [[unlikely]] {
     const auto allocated =
@@ -83,6 +79,11 @@ Result<Storage> allocate_in_new_block(Core& core, Lock& lock, BufferPool& pool, 
   return {};
 }
 
+inline void count_as_freed(Core& core, Category category, std::uint64_t bytes) {
+  core.allocated_bytes -= bytes;
+  if (category == Category::transient) core.transient_bytes -= bytes;
+}
+
 // These return the native object that is no longer needed, if any, so that it can be freed outside the lock.
 inline std::unique_ptr<seam::Object> release(Core& core, Lock&, const Storage& storage) {
   if (core.desc.poison && storage.mapped() != nullptr) std::memset(storage.mapped(), 0xDD, storage.size);
@@ -90,7 +91,7 @@ inline std::unique_ptr<seam::Object> release(Core& core, Lock&, const Storage& s
     BufferPool::free(storage);
     return nullptr;
   }
-  core.allocated_bytes -= storage.bytes;
+  count_as_freed(core, storage.category, storage.bytes);
   return std::unique_ptr<seam::Object>(storage.at.buffer);
 }
 inline std::unique_ptr<seam::Object> free_retired(Core& core, Lock& lock, const Storage& storage) {
@@ -102,9 +103,16 @@ std::unique_ptr<seam::Object> free_retired(Core& core, Lock& lock, TextureSlot& 
 // Frees storage that the GPU is not using. May let go of the lock.
 void free_storage(Core& core, Lock& lock, const Storage& storage);
 
+// Asks for room if frames have come to need more than buffers and textures leave them. May let go of the lock.
+void keep_room_for_frames(Core& core, Lock& lock);
+
+// Counts a round, and frees some of the objects that a burst has left spare. May let go of the lock.
+void free_idle_spares(Core& core, Lock& lock);
+// Frees the blocks of one pool that are empty. May let go of the lock.
+void free_empty_blocks(Core& core, Lock& lock, BufferPool& pool);
 // Counts a round, and frees the blocks and cached textures that have been idle for long. May let go of the lock.
 void free_idle_memory(Core& core, Lock& lock);
-// Frees every empty block and cached texture. May let go of the lock.
+// Frees every empty block and pool, cached texture and spare object. May let go of the lock.
 void trim(Core& core, Lock& lock);
 
 }  // namespace fenceline::detail

@@ -4,6 +4,7 @@
 #include "reclaim.hpp"
 #include "reflection.hpp"
 #include "registry.hpp"
+#include "visit.hpp"
 
 namespace fenceline {
 namespace detail {
@@ -33,7 +34,36 @@ std::string fault_of(std::span<const VertexStream> streams) {
   return {};
 }
 
+std::string bad_enumerator_in(const RenderPipelineDesc& desc) {
+  Format format = desc.depth.format;
+  BlendEquation blend;
+  StencilFace stencil{desc.depth.compare};
+  const auto raise = [](auto& greatest, auto... values) { greatest = std::max({greatest, values...}); };
+  for (const VertexStream& stream : desc.streams) {
+    for (const VertexAttribute& attribute : stream.attributes) raise(format, attribute.format);
+  }
+  for (const auto& [output_format, equations, _] : desc.color) {
+    const auto& [color, alpha] = equations;
+    raise(format, output_format);
+    raise(blend.source, color.source, color.target, alpha.source, alpha.target);
+    raise(blend.op, color.op, alpha.op);
+  }
+  for (const StencilFace& face : {desc.depth.stencil_front, desc.depth.stencil_back}) {
+    raise(stencil.compare, face.compare);
+    raise(stencil.pass, face.fail, face.depth_fail, face.pass);
+  }
+  return bad_enumerator("Format", format, last_format,                                     //
+                        "Topology", desc.topology, Topology::points,                       //
+                        "Cull", desc.cull, Cull::front,                                    //
+                        "Winding", desc.front, Winding::clockwise,                         //
+                        "BlendFactor", blend.source, BlendFactor::one_minus_target_alpha,  //
+                        "BlendOp", blend.op, BlendOp::max,                                 //
+                        "Compare", stencil.compare, Compare::always,                       //
+                        "StencilOp", stencil.pass, StencilOp::decrement_wrap);
+}
+
 std::string fault_of(const Core& core, const RenderPipelineDesc& desc) {
+  if (std::string bad = bad_enumerator_in(desc); !bad.empty()) return bad;
   const auto unusable = [&](Format format, bool depth) {
     return format_info(format).depth != depth || !core.backend->supports(format, Usage::target, desc.samples);
   };
@@ -81,49 +111,71 @@ void describe_in(PipelineSlot& slot, const RenderPipelineDesc& desc) {
 
 void describe_in(PipelineSlot& slot, const ComputePipelineDesc&) { slot.compute = true; }
 
+void describe_in(PipelineSlot& slot, const seam::PipelineLayout& layout) {
+  slot.layout = layout;
+  slot.writes = layout.writable != decltype(layout.writable){};
+  slot.writes_textures = false;
+  slot.set_count = 0;
+  for (std::uint32_t set = 0; set < max_groups; ++set) {
+    const seam::BindingDetails& details = layout.details[set];
+    slot.has_details[set] =
+        details.bytes != seam::BindingDetails{}.bytes || details.formats != seam::BindingDetails{}.formats;
+    if (layout.groups[set] != seam::GroupLayout{}) slot.set_count = set + 1;
+    for (std::uint32_t index = 0; index < max_bindings; ++index)
+      slot.writes_textures |=
+          layout.writes(set, index) && layout.groups[set][index].type == BindingType::storage_texture;
+  }
+}
+
+// Runs without the lock.
 template <class Desc>
-Result<Pipeline> create(Core& core, const Desc& desc, Where where) {
-  const auto fault = [&](std::string_view problem) {
-    return misuse(core, {"create_pipeline", where}, named("pipeline", desc.name), ": ", problem);
+Result<seam::PipelineLayout> checked_layout(const Core& core, const Desc& desc) {
+  if (std::string problem = fault_of(core, desc); !problem.empty()) return Error{ErrorCode::misuse, problem};
+  auto layout = reflect(desc);
+  FENCELINE_TRY(layout);
+  if (std::string problem = fault_of(core.info.limits, *layout); !problem.empty())
+    return Error{ErrorCode::misuse, problem};
+  return layout;
+}
+
+template <class Desc>
+Result<Pipeline> create(Core& core, Lock& lock, const Desc& desc, Where where) {
+  const auto fault = [&](const Error& error) {
+    if (error.code != ErrorCode::misuse) return error;
+    return misuse({"create_pipeline", where}, named("pipeline", desc.name), ": ", error.message);
   };
   FENCELINE_TRY(check_device(core));
-  if (const std::string problem = fault_of(core, desc); !problem.empty()) return fault(problem);
-  const auto layout = reflect(desc);
-  if (!layout) return fault(layout.error().message);
-  if (const std::string problem = fault_of(core.info.limits, *layout); !problem.empty()) return fault(problem);
-  auto native = core.backend->create_pipeline(desc, *layout);
-  if (!native) {
-    return native.error().code == ErrorCode::misuse ? fault(native.error().message)
-                                                    : from_backend(core, native.error());
-  }
-
-  Lock lock(core.mutex);
   reclaim_if_overdue(core, lock);
-  const auto handle = add_resource<PipelineKind>(core, lock, desc.name, where);
-  FENCELINE_TRY(handle);
-  PipelineSlot& slot = core.pipelines.at(*handle);
-  slot.native = std::move(*native);
-  slot.layout = *layout;
-  slot.writes = layout->writable != decltype(layout->writable){};
-  std::ranges::transform(layout->details, slot.has_details.begin(), [](const seam::BindingDetails& details) {
-    return details.bytes != seam::BindingDetails{}.bytes || details.formats != seam::BindingDetails{}.formats;
+  lock.unlock();
+  const auto layout = checked_layout(core, desc);
+  if (!layout) return fault(layout.error());
+  lock.lock();
+  auto native = with_relief(core, lock, {"pipeline", desc.name}, [&] {
+    const Unlocked unlocked(lock);
+    return core.backend->create_pipeline(desc, *layout);
   });
-  slot.destroyed = false;
-  for (slot.set_count = max_groups; slot.set_count > 0 && layout->groups[slot.set_count - 1] == seam::GroupLayout{};)
-    --slot.set_count;
-  describe_in(slot, desc);
-  return own(core, lock, *handle);
+  if (!native) return fault(native.error());
+
+  const auto handle = add_resource<PipelineKind>(core, lock, desc.name, where, [&](PipelineHandle, PipelineSlot& slot) {
+    slot.native = std::move(*native);
+    slot.destroyed = false;
+    describe_in(slot, *layout);
+    describe_in(slot, desc);
+  });
+  if (handle) return own(core, lock, *handle);
+  lock.unlock();  // before the native one goes
+  return handle.error();
 }
 
 }  // namespace
 }  // namespace detail
 
 Result<Pipeline> Device::create_pipeline(const RenderPipelineDesc& desc, Where where) {
-  return detail::create(*core_, desc, where);
+  return serve(core(), [&](detail::Lock& lock) { return detail::create(*core_, lock, desc, where); });
 }
 
 Result<Pipeline> Device::create_pipeline(const ComputePipelineDesc& desc, Where where) {
-  return detail::create(*core_, desc, where);
+  return serve(core(), [&](detail::Lock& lock) { return detail::create(*core_, lock, desc, where); });
 }
 
 }  // namespace fenceline

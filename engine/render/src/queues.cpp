@@ -5,6 +5,7 @@
 
 #include "recording.hpp"
 #include "uploads.hpp"
+#include "visit.hpp"
 
 namespace fenceline {
 namespace detail {
@@ -48,16 +49,21 @@ Result<std::uint64_t> submit_locked(Core& core, seam::Queue index, Recording* re
   if (sent) {
     std::uint64_t after_transfer = recording != nullptr ? recording->after_transfer : 0;
     if (index == seam::graphics_queue) add_awaited_mips(core, lock, after_transfer);
-    core.publish_writes(lock);
+    core.direct_writes.flush();
     if (queue.pending) queue.outgoing.push_back(std::move(queue.pending));
     value = queue.next_value++;
     const Unlocked unlocked(lock);
     sent = send(core, {.queue = index, .value = value, .after_transfer = after_transfer, .swapchain = swapchain},
                 recording);
   }
+  if (!sent) {
+    const Unlocked unlocked(lock);
+    if (recording != nullptr) recording->discard_lists();
+    from_backend(core, sent.error());
+  }
   if (recording != nullptr) close_recording(core, lock, *recording, sent ? value : never_submitted);
   queue.has_unsent = !sent && !queue.outgoing.empty();
-  if (!sent) return from_backend(core, sent.error());
+  FENCELINE_TRY(sent);
 
   for (auto& uploads : queue.outgoing) {
     core.deletions.submit(uploads->recording, value, index);
@@ -73,6 +79,14 @@ Result<> flush_locked(Core& core, seam::Queue index) {
   if (const Lock lock(core.mutex); !queue.pending && queue.outgoing.empty()) return {};
   FENCELINE_TRY(submit_locked(core, index, nullptr, nullptr));
   return {};
+}
+
+Result<> check_ticket(Core& core, Lock&, Ticket ticket, const Call& call) {
+  if (ticket.queue == 0 && ticket.value == 0) return {};
+  if (ticket.device == core.identity && ticket.queue < seam::queue_count &&
+      ticket.value <= core.queues[ticket.queue].next_value)
+    return {};
+  return misuse(call, "the ticket belongs to another device");
 }
 
 }  // namespace
@@ -121,10 +135,9 @@ Result<> wait_for(Core& core, seam::Queue index, std::uint64_t value) {
 }
 
 void wait_before_freeing(Core& core, seam::Queue queue, std::uint64_t value) {
-  while (!wait_for(core, queue, value) && !core.lost) std::this_thread::yield();
+  while (!wait_for(core, queue, value) && !core.lost) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   // Work on a lost device counts as pending until a wait for it has returned, which it does promptly.
-  if (core.lost && !core.shut_down)
-    (void)core.backend->wait(queue, std::min(value, core.queues[queue].submitted.load()));
+  if (core.lost) (void)core.backend->wait(queue, std::min(value, core.queues[queue].submitted.load()));
 }
 
 void limit_submissions_in_flight(Core& core) {
@@ -138,25 +151,39 @@ void limit_submissions_in_flight(Core& core) {
 
 }  // namespace detail
 
-bool Device::is_complete(Ticket ticket) {
-  const auto index = seam::Queue(ticket.queue % seam::queue_count);
-  const detail::Queue& queue = core_->queues[index];
-  if (ticket.value > queue.submitted) (void)detail::flush_uploads(*core_, index);
-  if (ticket.value > queue.completed) detail::poll_queues(*core_);
-  return ticket.value <= queue.completed || core_->lost;
+using detail::Lock;
+
+bool Device::is_complete(Ticket ticket, Where where) {
+  const Result<bool> complete = serve(core(), [&](Lock& lock) -> Result<bool> {
+    FENCELINE_TRY(detail::check_ticket(*core_, lock, ticket, {"is_complete", where}));
+    const detail::Queue& queue = core_->queues[ticket.queue];
+    if (ticket.value <= queue.completed) return true;
+    lock.unlock();
+    if (ticket.value > queue.submitted) (void)flush_uploads(*core_, seam::Queue(ticket.queue));
+    poll_queues(*core_);
+    return ticket.value <= queue.completed || core_->lost;
+  });
+  return !complete || *complete;  // or a loop would wait for ever
 }
 
-Result<> Device::wait(Ticket ticket) {
-  return detail::wait_for(*core_, seam::Queue(ticket.queue % seam::queue_count), ticket.value);
+Result<> Device::wait(Ticket ticket, Where where) {
+  return serve(core(), [&](Lock& lock) -> Result<> {
+    FENCELINE_TRY(detail::check_ticket(*core_, lock, ticket, {"wait", where}));
+    lock.unlock();
+    return wait_for(*core_, seam::Queue(ticket.queue), ticket.value);
+  });
 }
 
 Result<> Device::wait_idle() {
-  for (const seam::Queue queue : {seam::transfer_queue, seam::graphics_queue}) {
-    FENCELINE_TRY(detail::flush_uploads(*core_, queue));
-    FENCELINE_TRY(detail::wait_for(*core_, queue, core_->queues[queue].submitted));
-  }
-  reclaim();
-  return {};
+  return serve(core(), [&](Lock& lock) -> Result<> {
+    lock.unlock();
+    for (const seam::Queue queue : {seam::transfer_queue, seam::graphics_queue}) {
+      FENCELINE_TRY(flush_uploads(*core_, queue));
+      FENCELINE_TRY(wait_for(*core_, queue, core_->queues[queue].submitted));
+    }
+    reclaim();
+    return {};
+  });
 }
 
 }  // namespace fenceline

@@ -1,10 +1,9 @@
-#include "range_allocator.hpp"
-
 #include <algorithm>
 #include <bit>
+#include <fenceline/seam/range_allocator.hpp>
 #include <utility>
 
-namespace fenceline::detail {
+namespace fenceline::seam {
 namespace {
 
 // Eight bins to each power of two.
@@ -122,4 +121,4 @@ void RangeAllocator::unbin(std::uint32_t index) {
   if (bins_[bin] == none) occupied_bins_[bin / 64] &= ~(1ULL << bin % 64);
 }
 
-}  // namespace fenceline::detail
+}  // namespace fenceline::seam

@@ -1,11 +1,13 @@
 #include "reclaim.hpp"
 
+#include "callbacks.hpp"
 #include "groups.hpp"
 #include "memory.hpp"
 #include "queues.hpp"
 #include "recording.hpp"
 #include "registry.hpp"
 #include "uploads.hpp"
+#include "visit.hpp"
 
 namespace fenceline {
 namespace detail {
@@ -38,18 +40,21 @@ class Step {
   }
   void operator()(OldStorage old) {
     defer(free_retired(core_, lock_, *old.storage));
-    if (old.on_heap) core_.spare_storages.emplace_back(const_cast<Storage*>(old.storage));
+    if (old.on_heap) core_.spare_storages.give(std::unique_ptr<Storage>(const_cast<Storage*>(old.storage)));
   }
-  void operator()(seam::Group* native) { recycle_native_group(core_, lock_, native); }
-  void operator()(Recording* recording) { recycle_recording(core_, lock_, *recording); }
+  void operator()(seam::Group* native) { groups_[group_count_++] = native; }
+  void operator()(Recording* recording) { recordings_[recording_count_++] = recording; }
   void operator()(Deleter* deleter) { slow_[slow_count_++] = {.deleter = deleter}; }
 
   void finish() {
+    if (group_count_ > 0) recycle_native_groups(core_, lock_, {groups_.data(), group_count_});
+    for (Recording* recording : std::span(recordings_.data(), recording_count_))
+      recycle_recording(core_, lock_, *recording);
     if (slow_count_ == 0) return;
     const Unlocked unlocked(lock_);
     for (const Slow& slow : std::span(slow_.data(), slow_count_)) {
       delete slow.native;
-      if (const std::unique_ptr<Deleter> deleter{slow.deleter}) (*deleter)();
+      if (const std::unique_ptr<Deleter> deleter{slow.deleter}) call_user("a deleter", *deleter);
     }
   }
 
@@ -67,11 +72,15 @@ class Step {
   Lock& lock_;
   std::array<Slow, step_size> slow_;
   std::size_t slow_count_ = 0;
+  std::array<seam::Group*, step_size> groups_;
+  std::size_t group_count_ = 0;
+  std::array<Recording*, step_size> recordings_;
+  std::size_t recording_count_ = 0;
 };
 
 // Returns whether more is due.
 [[gnu::flatten]] bool reclaim_step(Core& core, Lock& lock) {
-  core.publish_writes(lock);
+  core.direct_writes.flush();
   Step step(core, lock);
   const std::array<std::uint64_t, seam::queue_count> completed{core.queues[0].completed, core.queues[1].completed};
   core.deletions.reclaim(completed, [&](Retired record) { std::visit(step, record); }, step_size);
@@ -97,9 +106,10 @@ void report_blocker(Core& core, Lock& lock, const Activity& activity, Clock::tim
   if (now - *blocker->blocking_since <= core.desc.open_recording_patience && blocker->blocked_bytes < most_bytes)
     return;
   blocker->reported = true;
-  seam::report(core.desc, {MessageKind::open_recording,
-                           text(describe(*blocker), " is still open, and holds back ",
-                                describe_bytes(core.retired_bytes), " of destroyed resources; submit it or drop it")});
+  const std::string message = text(describe(*blocker), " is still open, and holds back ",
+                                   describe_bytes(core.retired_bytes), " of destroyed resources; submit it or drop it");
+  const Unlocked unlocked(lock);
+  seam::report(core.desc, {MessageKind::open_recording, message});
 }
 
 }  // namespace
@@ -113,6 +123,7 @@ void reclaim_round(Core& core, Lock& lock, Clock::time_point start) {
   // Whoever creates pays to reclaim twice as much, whatever the clock says, so a backlog shrinks under any churn.
   reclaim_for_a_slice(core, lock, start, 2 * activity.created);
   report_blocker(core, lock, activity, start);
+  free_idle_spares(core, lock);
   // No faster than at 120 frames a second, or an uncapped loop would give back what it needs a moment later.
   if (start - core.last_ageing < std::chrono::milliseconds(8)) return;
   core.last_ageing = start;
@@ -120,19 +131,26 @@ void reclaim_round(Core& core, Lock& lock, Clock::time_point start) {
 }
 
 void reclaim_overdue(Core& core, Lock& lock) {
-  // Frames bound what is in flight. Without them, and with a GPU that lags, only a wait can.
-  const bool no_frames = std::exchange(core.frame_of_last_overdue, core.frame_count) == core.frame_count;
-  const auto awaited = no_frames && core.retired_bytes >= 3 * overdue_bytes ? core.deletions.next_due() : std::nullopt;
+  core.unpaced_bytes = 0;
   {
     const Unlocked unlocked(lock);
     flush_all_uploads(core);
     limit_submissions_in_flight(core);
-    for (const seam::Queue queue : {seam::graphics_queue, seam::transfer_queue}) {
-      if (awaited) (void)wait_for(core, queue, (*awaited)[queue]);
-    }
     poll_queues(core);
   }
   reclaim_round(core, lock, Clock::now());
+
+  // Frames bound what is in flight. Without them, and with a GPU that lags, only a wait can.
+  if (std::exchange(core.presented_since_overdue, false)) return;
+  while (core.retired_bytes >= 3 * overdue_bytes) {
+    const auto awaited = core.deletions.next_due();
+    if (!awaited) return;
+    for (const seam::Queue queue : {seam::graphics_queue, seam::transfer_queue}) {
+      const Unlocked unlocked(lock);
+      if (!wait_for(core, queue, (*awaited)[queue])) return;
+    }
+    reclaim_all(core, lock);
+  }
 }
 
 void drain(Core& core, Lock& lock) {
@@ -148,13 +166,15 @@ void drain(Core& core, Lock& lock) {
 
 void Device::retire(Deleter deleter) {
   auto boxed = std::make_unique<Deleter>(std::move(deleter));
-  detail::Lock lock(core_->mutex);
-  detail::reclaim_if_overdue(*core_, lock);
-  detail::retire(*core_, lock, boxed.release());
+  detail::Visit visit(core());  // also as the device goes, which drains what its deleters retire
+  if (visit) detail::reclaim_if_overdue(*core_, visit.lock);
+  detail::retire(*core_, visit.lock, boxed.release());
   ++core_->activity.created;
 }
 
 void Device::reclaim() {
+  const detail::Visit visit(core(), detail::Visit::unlocked);
+  if (!visit) return;
   detail::flush_all_uploads(*core_);
   detail::poll_queues(*core_);
   detail::Lock lock(core_->mutex);

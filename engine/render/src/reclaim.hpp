@@ -22,8 +22,7 @@ inline constexpr std::uint64_t overdue_bytes = 64 << 20;
 void reclaim_overdue(Core& core, Lock& lock);
 inline void reclaim_if_overdue(Core& core, Lock& lock) {
   constexpr std::size_t overdue_records = 8192;
-  if (core.activity.retired_bytes >= overdue_bytes || core.activity.retired >= overdue_records)
-    reclaim_overdue(core, lock);
+  if (core.unpaced_bytes >= overdue_bytes || core.activity.retired >= overdue_records) reclaim_overdue(core, lock);
 }
 
 // Frees everything. The GPU is idle, and no recording is open.

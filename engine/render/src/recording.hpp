@@ -35,6 +35,7 @@ struct RunState {
     std::uint64_t table_bits;
   };
 
+  seam::Run* run = nullptr;  // the open list's, or else one without room
   PipelineHandle pipeline;
   const PipelineSlot* slot = nullptr;
   std::array<Set, max_groups> sets{};
@@ -45,35 +46,42 @@ struct RunState {
 struct TimedPass {
   seam::CommandList* list;
   std::string name;
+  std::chrono::nanoseconds duration{};
 };
 
 // Aligned, so that threads that record side by side share no cache line.
 struct alignas(64) Recording final : seam::ScratchSource {
-  explicit Recording(Core& device) : core(device) {}
+  explicit Recording(Core& device) : core(device) { run.run = &no_run; }
 
   // The first failure sticks: later commands do nothing, and the submit returns it.
   [[gnu::cold]] void fail(const Error& cause);
-  template <class T>
-  bool accept(const Result<T>& result) {
-    if (!result) fail(result.error());
-    return static_cast<bool>(result);
+
+  // Runs the steps of a call on a pass, unless the recording has failed, and fails it if they do.
+  template <class Steps>
+  [[gnu::always_inline]] void in_pass(PassKind kind, const Call& call, Steps steps) {
+    if (pass != kind) [[unlikely]]
+      return announce(core, misuse(call, "its pass has ended; use a pass only in the function that it is handed to"));
+    if (error) return;
+    if (const Result<> result = steps(); !result) [[unlikely]] {
+      fail(result.error());
+      announce(core, result.error());
+    }
   }
 
-  // The slot of a live handle, without the lock; otherwise it fails the recording and gives null.
+  // The slot of a live handle, without the lock.
   template <class Kind>
-  auto* find(Handle<Kind> handle, const Call& call) {
+  auto find(Handle<Kind> handle, const Call& call)
+      -> Result<decltype(pool_of<Kind>(std::declval<Core&>()).find(handle))> {
     auto* slot = pool_of<Kind>(core).find(handle);
     if (slot == nullptr) [[unlikely]]
-      fail_dead(handle, call);
-    if constexpr (requires { slot->after_transfer; }) {
-      if (slot != nullptr) note_transfer(slot->after_transfer);
-    }
+      return dead(handle, call);
+    if constexpr (requires { slot->after_transfer; }) note_transfer(slot->after_transfer);
     return slot;
   }
   template <class Kind>
-  [[gnu::cold, gnu::noinline]] void fail_dead(Handle<Kind> handle, const Call& call) {
+  [[gnu::cold, gnu::noinline]] Error dead(Handle<Kind> handle, const Call& call) {
     Lock lock(core.mutex);
-    fail(misuse(core, call, explain_dead(core, lock, handle)));
+    return misuse(call, explain_dead(core, lock, handle));
   }
   void note_transfer(std::uint64_t value) {
     if (value > after_transfer) [[unlikely]]
@@ -83,25 +91,36 @@ struct alignas(64) Recording final : seam::ScratchSource {
     if (writes.empty() || writes.back().buffer != buffer) writes.push_back({buffer, resize_count});
   }
   // As find, and notes a backbuffer, which only its own frame may submit.
-  TextureSlot* find_texture(TextureHandle handle, const Call& call);
-  void note_backbuffer(TextureHandle handle, const Call& call);
+  Result<TextureSlot*> find_texture(TextureHandle handle, const Call& call);
+  Result<> note_backbuffer(TextureHandle handle, const Call& call);
 
-  // Begins a list if none is open. Returns false if the recording has failed.
-  bool open_list();
+  // Begins a list if none is open. May let go of the lock.
+  Result<> open_list(Lock& lock);
+  // These two run without the lock. The second readies it to be closed without a submit.
   void end_list();
+  void discard_lists();
   void issue_deferred_draws() {
     deferred_draws.issue(*list);
     close_run();
   }
   // Makes the next draw take every check.
-  void close_run() const {
-    if (list != nullptr) list->run.room = 0;
-  }
+  void close_run() const { run.run->room = 0; }
   seam::PassLabel label_pass(std::string_view pass_name);
 
-  // Mapped memory that lasts until this recording is reclaimed.
-  std::optional<Storage> allocate_scratch(Lock& lock, std::uint64_t size);
+  // Allocates something of its own, and tells the frame reserve.
+  template <class Allocate>
+  auto take_memory(Lock&, std::uint64_t size, Allocate allocate) {
+    const std::uint64_t bytes = (size + 255) / 256 * 256;
+    core.frame_reserve.ask(bytes);
+    asked_bytes += bytes;
+    auto result = allocate();
+    if (!result) core.frame_reserve.note_refusal();
+    return result;
+  }
+  // Mapped memory that lasts until this recording is reclaimed. May let go of the lock.
+  Result<Storage> allocate_scratch(Lock& lock, std::uint64_t size);
   seam::Scratch next_block() override;
+  void give_back(std::uint64_t bytes) override;
 
   Core& core;
   seam::CommandList* list = nullptr;
@@ -111,11 +130,17 @@ struct alignas(64) Recording final : seam::ScratchSource {
 
   // The open pass.
   PassKind pass = PassKind::none;
-  std::shared_ptr<Core> dropped_in_pass;  // set if its Commands has gone, so that the end of the pass must close it
+  Gate::Visitor pass_visitor;
+  RenderPass render_pass{*this};
+  ComputePass compute_pass{*this};
+  CopyPass copy_pass{*this};
+  bool dropped_in_pass = false;  // its Commands has gone, so that the end of the pass must close it
   const PipelineSlot* checked_pipeline = nullptr;
   RunState run;
+  seam::Run no_run;
   seam::Draw resolved_draw;  // kept, since clearing a new one would cost as much as filling it
   bool scissor_is_empty = false;
+  bool viewport_is_empty = false;
   Extent pass_size;
   TargetLayout target_layout;
   std::vector<seam::Subresource> targets;
@@ -126,8 +151,16 @@ struct alignas(64) Recording final : seam::ScratchSource {
   std::vector<std::unique_ptr<seam::CommandList>> lists;  // more than one only around appended recordings
   std::size_t lists_used = 0;
   std::vector<seam::CommandList*> sequence;  // to submit, with those of appended recordings
-  std::vector<Recording*> appended;
+  std::vector<Recording*> appended;          // which close and are recycled with this one
+  bool is_appended = false;
   std::vector<Storage> scratch;
+  seam::Scratch last_block;
+  seam::Scratch unused_scratch;  // the end of that block, once its list has ended
+  std::uint64_t block_bytes_taken = 0;
+  std::uint64_t asked_bytes = 0;
+  MipWork mip_work;
+  std::size_t copy_count = 0;
+  HighWater high_water;
   std::vector<BufferWrite> writes;
   std::vector<TimedPass> timed_passes;
   std::uint32_t timers_in_list = 0;
@@ -139,7 +172,7 @@ struct alignas(64) Recording final : seam::ScratchSource {
   std::optional<FrameState> frame;
 
   // Guarded by Core::mutex.
-  std::optional<RecordingId> id;  // while it is open
+  RecordingId id{};
   std::string name;
   Where where;
   std::optional<std::chrono::steady_clock::time_point> blocking_since;
@@ -151,6 +184,7 @@ struct alignas(64) Recording final : seam::ScratchSource {
 Recording& open_recording(Core& core, Lock& lock, std::string_view name, Where where);
 // Closes it, and those appended to it, with the graphics queue's value or never_submitted.
 void close_recording(Core& core, Lock& lock, Recording& recording, std::uint64_t value);
+// May let go of the lock.
 void recycle_recording(Core& core, Lock& lock, Recording& recording);
 
 // Ends, checks, submits and closes a recording that may use one backbuffer. Runs without the lock.

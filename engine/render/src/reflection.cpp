@@ -17,7 +17,7 @@ enum class Stage : std::uint32_t { vertex = 0, fragment = 4, compute = 5 };  // 
 
 Result<spirv::Module> parse(const Shader& shader) {
   auto module = spirv::Module::parse(shader.spirv);
-  if (!module) return fault(shader, "is not SPIR-V");
+  if (!module) return fault(shader, "is not SPIR-V, or has been cut off");
   if (module->find("fenceline_group0") == nullptr) {
     return fault(shader, "must #include <fenceline.glsl>, and be compiled by fenceline_add_shaders");
   }
@@ -32,6 +32,8 @@ Result<spirv::Module> parse(const Shader& shader, Stage stage, std::string_view 
   if (entry == module->instructions.end() || Stage((*entry)[0]) != stage) {
     return fault(shader, "is not a ", stage_name, " shader");
   }
+  if (entry->string(2) != "main")
+    return fault(shader, "starts at \"", entry->string(2), "\", but must start at \"main\"");
   return module;
 }
 
@@ -162,6 +164,7 @@ Result<seam::PipelineLayout> reflect(const RenderPipelineDesc& desc) {
     const auto fragment = parse(desc.fragment, Stage::fragment, "fragment");
     FENCELINE_TRY(fragment);
     FENCELINE_TRY(check_fragment_stage(desc, *vertex, *fragment));
+    FENCELINE_TRY(check_same_constants(desc, *vertex, *fragment));
   }
   return seam::reflect({desc.vertex, desc.fragment});
 }

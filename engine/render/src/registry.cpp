@@ -3,6 +3,7 @@
 #include "groups.hpp"
 #include "memory.hpp"
 #include "uploads.hpp"
+#include "visit.hpp"
 
 namespace fenceline {
 namespace detail {
@@ -40,12 +41,12 @@ bool is_engines_own(Core& core, Handle<Kind> handle) {
 }
 
 template <class Kind>
-void destroy_for_user(Core& core, Lock& lock, Handle<Kind> handle, Where where) {
-  if (is_engines_own(core, handle)) {
-    misuse(core, {"destroy", where}, describe(core, handle), " belongs to its recording, which will destroy it");
-  } else if (!destroy(core, lock, handle, where)) {
-    misuse(core, {"destroy", where}, explain_dead(core, lock, handle));
-  }
+Result<> destroy_for_user(Core& core, Lock& lock, Handle<Kind> handle, Where where) {
+  if (core.leaks_destroyed) return {};
+  if (is_engines_own(core, handle))
+    return misuse({"destroy", where}, describe(core, handle), " belongs to its recording, which will destroy it");
+  if (!destroy(core, lock, handle, where)) return misuse({"destroy", where}, explain_dead(core, lock, handle));
+  return {};
 }
 
 // The last owner of a device that has been dropped frees what is left of it, after the lock.
@@ -65,6 +66,7 @@ bool destroy(Core& core, Lock& lock, Handle<Kind> handle, Where where) {
   provenance.destroyed = where;
   provenance.destroyed_in_frame = core.frame_count - (core.frame_count > 0 ? 1 : 0);
   on_destroy(core, lock, handle, *slot);
+  ++core.destroy_count;
   retire(core, lock, handle);
   return true;
 }
@@ -73,7 +75,7 @@ template <class Kind>
 [[gnu::cold, gnu::noinline]] std::string explain_dead(Core& core, Lock&, Handle<Kind> handle) {
   const std::string_view kind = kind_name(handle);
   auto& pool = pool_of<Kind>(core);
-  if (!handle) return text("a ", kind, " is needed, but its handle is null");
+  if (!handle) return text("a ", kind, " is needed, but its handle is null; was its owner reset or moved from?");
   if (!pool.owns(handle)) return text("the ", kind, " belongs to another device");
   if constexpr (std::is_same_v<Kind, GroupKind>) {
     if (const GroupSlot* group = pool.find(handle)) {
@@ -88,7 +90,10 @@ template <class Kind>
 template <class Kind>
 [[gnu::flatten]] void drop(Core& core, Handle<Kind> handle, Where where) {
   Lock lock(core.mutex);
-  if (!core.shut_down) destroy_for_user(core, lock, handle, where);
+  if (const Result<> destroyed = destroy_for_user(core, lock, handle, where); !destroyed) [[unlikely]] {
+    const Unlocked unlocked(lock);
+    seam::report(core.desc, {MessageKind::misuse, destroyed.error().message});
+  }
   remove_owner(core, std::move(lock));
 }
 
@@ -112,7 +117,9 @@ void destroy_leaks(Core& core, Lock& lock) {
   core.textures.for_each(leak);
   core.groups.for_each(leak);
   core.pipelines.for_each(leak);
+  core.leaks_destroyed = true;
   if (count == 0) return;
+  const Unlocked unlocked(lock);
   if (count > most_listed) list += text("\n  and ", count - most_listed, " more");
   seam::report(core.desc, {MessageKind::leak, text(count, count == 1 ? " resource was" : " resources were",
                                                    " still alive when the device was dropped:", list)});
@@ -122,13 +129,16 @@ void destroy_leaks(Core& core, Lock& lock) {
 
 template <class Kind>
 void Device::destroy(Handle<Kind> handle, Where where) {
-  detail::Lock lock(core_->mutex);
-  detail::destroy_for_user(*core_, lock, handle, where);
+  detail::Visit visit(core());  // also as the device goes, so that a deleter can destroy what it owns
+  const Result<> destroyed = detail::destroy_for_user(*core_, visit.lock, handle, where);
+  if (destroyed) return;
+  visit.lock.unlock();
+  announce(*core_, destroyed.error());
 }
 
 template <class Kind>
 bool Device::is_alive(Handle<Kind> handle) const {
-  const detail::Lock lock(core_->mutex);
+  const detail::Lock lock(core().mutex);
   const auto* slot = detail::pool_of<Kind>(*core_).find(handle);
   if constexpr (std::is_same_v<Kind, GroupKind>) return slot != nullptr && slot->native != nullptr;
   return slot != nullptr;

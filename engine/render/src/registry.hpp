@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "diagnostics.hpp"
+#include "pressure.hpp"
 
 namespace fenceline::detail {
 
@@ -22,18 +22,31 @@ constexpr std::string_view kind_name(PipelineHandle) { return "pipeline"; }
 
 [[gnu::cold]] Error out_of_handles(std::string_view kind);
 
-// Takes a slot. The caller fills it before letting go of the lock.
-template <class Kind>
-Result<Handle<Kind>> add_resource(Core& core, Lock&, std::string_view name, Where where) {
-  const Handle<Kind> handle = pool_of<Kind>(core).acquire();
-  if (!handle) [[unlikely]]
-    return out_of_handles(kind_name(handle));
-  Provenance& provenance = pool_of<Kind>(core).at(handle).history.of(handle);
-  if (provenance.name != name) provenance.name = name;
-  provenance.created = where;
-  provenance.generation = handle.generation();
+// Takes a slot, and has `fill(handle, slot)` fill it before the handle goes live.
+template <class Kind, class Fill>
+Result<Handle<Kind>> try_add_resource(Core& core, Lock&, std::string_view name, Where where, Fill&& fill) {
+  const Handle<Kind> added = pool_of<Kind>(core).acquire([&](Handle<Kind> handle, auto& slot) {
+    Provenance& provenance = slot.history.of(handle);
+    if (provenance.name != name) provenance.name = name;
+    provenance.created = where;
+    provenance.generation = handle.generation();
+    fill(handle, slot);
+  });
+  if (!added) [[unlikely]]
+    return out_of_handles(kind_name(added));
   ++core.activity.created;
-  return handle;
+  return added;
+}
+
+// The same, with relief if every slot is in use. May let go of the lock.
+template <class Kind, class Fill>
+Result<Handle<Kind>> add_resource(Core& core, Lock& lock, std::string_view name, Where where, Fill&& fill) {
+  if (pool_of<Kind>(core).full()) [[unlikely]] {
+    const std::string_view kind = kind_name(Handle<Kind>());
+    FENCELINE_TRY(with_relief(core, lock, {kind, name},
+                              [&] { return pool_of<Kind>(core).full() ? out_of_handles(kind) : Result<>(); }));
+  }
+  return try_add_resource<Kind>(core, lock, name, where, fill);
 }
 
 // Hands a new resource to the user.
@@ -68,10 +81,10 @@ template <class Kind>
 auto find(Core& core, Lock& lock, Handle<Kind> handle, const Call& call)
     -> Result<decltype(pool_of<Kind>(core).find(handle))> {
   if (auto* slot = pool_of<Kind>(core).find(handle)) return slot;
-  return misuse(core, call, explain_dead(core, lock, handle));
+  return misuse(call, explain_dead(core, lock, handle));
 }
 
-// Destroys whatever is still alive, and lists it in one message.
+// Destroys whatever is still alive, and lists it in one message. Lets go of the lock.
 void destroy_leaks(Core& core, Lock& lock);
 
 }  // namespace fenceline::detail

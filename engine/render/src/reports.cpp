@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "memory.hpp"
+#include "visit.hpp"
 
 namespace fenceline {
 namespace {
@@ -18,9 +19,11 @@ void for_each_allocation(detail::Core& core, detail::Lock&, Visit visit) {
 }  // namespace
 
 MemoryReport Device::memory() const {
-  detail::Core& core = *core_;
-  MemoryReport report{
-      .heaps = core.backend->heaps(), .limit = core.desc.memory_limit, .swapchains = core.swapchain_bytes};
+  detail::Core& core = this->core();
+  const detail::Visit visit(core, detail::Visit::unlocked);
+  MemoryReport report{.heaps = visit ? core.backend->heaps() : std::vector<HeapReport>(),
+                      .limit = core.desc.memory_limit,
+                      .swapchains = core.swapchain_bytes};
   const detail::Lock lock(core.mutex);
   report.categories = core.category_bytes;
   report.padding = core.padding_bytes;
@@ -35,7 +38,7 @@ std::vector<ResourceReport> Device::largest_resources(std::size_t count) const {
   std::vector<ResourceReport> largest;  // a heap, with its smallest on top
   constexpr auto by_size = [](const ResourceReport& a, const ResourceReport& b) { return a.bytes > b.bytes; };
   if (count == 0) return largest;
-  detail::Lock lock(core_->mutex);
+  detail::Lock lock(core().mutex);
   for_each_allocation(*core_, lock, [&](detail::Footprint footprint, const detail::Provenance& provenance) {
     if (largest.size() == count) {
       if (footprint.bytes <= largest.front().bytes) return;
@@ -49,15 +52,18 @@ std::vector<ResourceReport> Device::largest_resources(std::size_t count) const {
   return largest;
 }
 
-std::string Device::allocator_json() const { return core_->backend->allocator_json(); }
+std::string Device::allocator_json() const {
+  const detail::Visit visit(core(), detail::Visit::unlocked);
+  return visit ? core_->backend->allocator_json() : "{}";
+}
 
 FrameReport Device::last_frame() const {
-  const detail::Lock lock(core_->mutex);
+  const detail::Lock lock(core().mutex);
   return core_->last_frame;
 }
 
 std::vector<PassTime> Device::pass_times() const {
-  const detail::Lock lock(core_->mutex);
+  const detail::Lock lock(core().mutex);
   return core_->pass_times;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "buffer_pool.hpp"
+#include "mip_filter.hpp"
 
 namespace fenceline::detail {
 
@@ -57,6 +58,18 @@ struct BufferSlot {
   History history;
 };
 
+struct MipBuffer {
+  MipFilter filter;
+  BufferHandle buffer;
+  GroupHandle group;
+};
+
+// See mips.hpp.
+struct MipWork {
+  std::shared_ptr<MipBuffer> shared;
+  Storage scratch{};
+};
+
 struct TextureSlot {
   seam::Texture* native = nullptr;
   std::uint64_t after_transfer = 0;
@@ -66,6 +79,7 @@ struct TextureSlot {
   bool on_both_queues = false;
   bool at_rest = false;  // false for a new native texture, until a batch names it
   bool awaits_mips = false;
+  MipWork mip_work;              // for those mips, if its sides are odd
   std::uint64_t named_in = 0;    // the serial of the last upload set whose first writes name it,
   std::uint64_t written_in = 0;  // and of the last that writes to it
   GroupLink* groups = nullptr;
@@ -109,6 +123,7 @@ struct PipelineSlot {
   bool compute = false;
   std::uint32_t set_count = 0;  // up to the last that it declares
   bool writes = false;
+  bool writes_textures = false;
   std::array<bool, max_groups> has_details{};
   std::uint32_t stream_count = 0;
   std::array<StreamLayout, max_vertex_streams> streams{};

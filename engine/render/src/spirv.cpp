@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <fenceline/seam/spirv.hpp>
+#include <unordered_set>
 
 namespace fenceline::seam::spirv {
 namespace {
@@ -20,6 +21,63 @@ void annotate(Variable& variable, const Instruction& instruction) {
   }
 }
 
+// Functions come last, and all code is reached from an entry point, so a cut leaves one unfinished or missing.
+bool is_whole(std::span<const Instruction> instructions) {
+  std::unordered_set<std::uint32_t> functions;
+  for (const Instruction& instruction : instructions) {
+    if (instruction.op == op_function) functions.insert(instruction[1]);
+  }
+  const auto names_a_missing_function = [&](const Instruction& instruction) {
+    return (instruction.op == op_entry_point && !functions.contains(instruction[1])) ||
+           (instruction.op == op_function_call && !functions.contains(instruction[2]));
+  };
+  return !functions.empty() && instructions.back().op == op_function_end &&
+         std::ranges::none_of(instructions, names_a_missing_function);
+}
+
+// How the member that holds a matrix lays it out.
+struct MatrixLayout {
+  std::optional<std::uint32_t> stride;
+  bool by_rows = false;
+};
+
+// Where no offsets or strides are given, parts follow one another without padding.
+std::uint64_t span_of(const Module& module, std::uint32_t type_id, MatrixLayout matrices) {
+  const Instruction defined = module.type(type_id);
+  // A part is defined before the whole, which also ends any cycle in a broken module.
+  const auto part = [&](std::uint32_t id, MatrixLayout layout) {
+    return std::less{}(module.type(id).operands.data(), defined.operands.data()) ? span_of(module, id, layout) : 0;
+  };
+  switch (defined.op) {
+    case op_type_bool: return 4;
+    case op_type_int:
+    case op_type_float: return defined[1] / 8;
+    case op_type_vector: return part(defined[1], {}) * defined[2];
+    case op_type_matrix: {
+      const Instruction column = module.type(defined[1]);
+      const std::uint64_t lines = std::max(matrices.by_rows ? column[2] : defined[2], 1U);
+      const std::uint64_t line = part(column[1], {}) * (matrices.by_rows ? defined[2] : column[2]);
+      return (lines - 1) * matrices.stride.value_or(line) + line;
+    }
+    case op_type_array: {
+      const std::uint64_t element = part(defined[1], matrices);
+      const std::uint64_t stride = module.decoration(type_id, array_stride).value_or(element);
+      return (std::max(module.constant(defined[2]), 1U) - 1) * stride + element;
+    }
+    case op_type_struct: {
+      std::uint64_t end = 0;
+      for (std::uint32_t member = 0; member + 1 < defined.operands.size(); ++member) {
+        const std::optional<std::uint32_t> start = module.decoration(type_id, offset, member);
+        const MatrixLayout layout{module.decoration(type_id, matrix_stride, member),
+                                  module.decoration(type_id, row_major, member).has_value()};
+        end = std::max(end, (start ? *start : end) + part(defined[member + 1], layout));
+      }
+      return end;
+    }
+    default: return 0;
+  }
+}
+
 }  // namespace
 
 std::string_view Instruction::string(std::size_t index) const {
@@ -37,6 +95,7 @@ std::optional<Module> Module::parse(std::span<const std::uint32_t> words) {
     module.instructions.push_back({Op(words[0] & 0xffff), words.subspan(1, length - 1)});
     words = words.subspan(length);
   }
+  if (!is_whole(module.instructions)) return std::nullopt;
 
   // Names and decorations come before what they describe.
   std::unordered_map<std::uint32_t, Variable> annotated;
@@ -47,7 +106,8 @@ std::optional<Module> Module::parse(std::span<const std::uint32_t> words) {
       module.decorations.emplace(instruction[0], instruction);
     if (instruction.op >= op_type_bool && instruction.op <= op_type_pointer)
       module.definitions[instruction[0]] = instruction;
-    if (instruction.op == op_constant) module.definitions[instruction[1]] = instruction;
+    if (instruction.op == op_constant || instruction.op == op_spec_constant)
+      module.definitions[instruction[1]] = instruction;
     if (instruction.op != op_variable) continue;
     Variable& variable = module.variables.emplace_back(annotated[instruction[1]]);
     variable.id = instruction[1];
@@ -74,31 +134,7 @@ std::optional<std::uint32_t> Module::decoration(std::uint32_t id, Decoration wan
   return std::nullopt;
 }
 
-// Where no offsets or strides are given, parts follow one another without padding.
-std::uint64_t Module::size_of(std::uint32_t type_id) const {
-  const Instruction defined = type(type_id);
-  switch (defined.op) {
-    case op_type_bool: return 4;
-    case op_type_int:
-    case op_type_float: return defined[1] / 8;
-    case op_type_vector:
-    case op_type_matrix: return size_of(defined[1]) * defined[2];
-    case op_type_array: {
-      const std::uint64_t element = size_of(defined[1]);
-      const std::uint64_t stride = decoration(type_id, array_stride).value_or(element);
-      return (std::max(constant(defined[2]), 1U) - 1) * stride + element;
-    }
-    case op_type_struct: {
-      std::uint64_t end = 0;
-      for (std::uint32_t member = 0; member + 1 < defined.operands.size(); ++member) {
-        const std::optional<std::uint32_t> start = decoration(type_id, offset, member);
-        end = std::max(end, (start ? *start : end) + size_of(defined[member + 1]));
-      }
-      return end;
-    }
-    default: return 0;
-  }
-}
+std::uint64_t Module::size_of(std::uint32_t type_id) const { return span_of(*this, type_id, {}); }
 
 const Variable* Module::find(std::string_view name) const {
   const auto found = std::ranges::find(variables, name, &Variable::name);

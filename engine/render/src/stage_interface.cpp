@@ -56,7 +56,61 @@ bool writes_point_size(const Module& module) {
   });
 }
 
+// A type and its layout, spelled so that it can be compared with one of another module.
+std::string signature(const Module& module, std::uint32_t id, std::uint32_t depth = 0);
+
+std::string signature_of_member(const Module& module, std::uint32_t block, std::uint32_t member, std::uint32_t depth) {
+  return seam::text(module.decoration(block, offset, member).value_or(0),
+                    module.decoration(block, row_major, member) ? "r" : ":",
+                    signature(module, module.type(block)[member + 1], depth), ";");
+}
+
+std::string signature(const Module& module, std::uint32_t id, std::uint32_t depth) {
+  constexpr std::uint32_t deepest = 16;
+  const Instruction type = module.type(id);
+  std::string spelled = seam::text(static_cast<unsigned>(type.op), "(");
+  if (++depth > deepest) return spelled;
+  if (type.op == op_type_int || type.op == op_type_float) spelled += seam::text(type[1], ",", type[2]);
+  if (type.op == op_type_vector || type.op == op_type_matrix)
+    spelled += seam::text(signature(module, type[1], depth), type[2]);
+  if (type.op == op_type_array) spelled += seam::text(signature(module, type[1], depth), module.constant(type[2]));
+  for (std::uint32_t member = 0; type.op == op_type_struct && member + 1 < type.operands.size(); ++member)
+    spelled += signature_of_member(module, id, member, depth);
+  return spelled + ")";
+}
+
+struct Constant {
+  std::string_view name;
+  std::string signature;
+};
+
+// The members of FENCELINE_CONSTANTS, whose block is known by the member that the macro ends it with.
+std::vector<Constant> constants_of(const Module& module) {
+  const auto last = std::ranges::find_if(module.instructions, [](const Instruction& instruction) {
+    return instruction.op == op_member_name && instruction.string(2) == "fenceline_end";
+  });
+  std::vector<Constant> constants;
+  for (auto name = module.instructions.begin(); last != module.instructions.end() && name != last; ++name) {
+    if (name->op != op_member_name || (*name)[0] != (*last)[0]) continue;
+    constants.push_back({name->string(2), signature_of_member(module, (*name)[0], (*name)[1], 0)});
+  }
+  return constants;
+}
+
 }  // namespace
+
+Result<> check_same_constants(const RenderPipelineDesc& desc, const Module& vertex, const Module& fragment) {
+  const std::vector<Constant> first = constants_of(vertex);
+  const std::vector<Constant> second = constants_of(fragment);
+  for (std::size_t index = 0; index < std::min(first.size(), second.size()); ++index) {
+    const bool same_name = first[index].name == second[index].name;
+    if (same_name && first[index].signature == second[index].signature) continue;
+    return fault(desc.fragment, "declares the constant \"", second[index].name, "\" where \"", desc.vertex.name,
+                 same_name ? "\" gives it another type" : seam::text("\" has \"", first[index].name, "\""),
+                 "; put FENCELINE_CONSTANTS in a file that both include");
+  }
+  return {};
+}
 
 Result<> check_vertex_stage(const RenderPipelineDesc& desc, const Module& vertex) {
   std::vector<Format> formats;

@@ -16,5 +16,8 @@ Error fault(const Shader& shader, const Parts&... parts) {
 Result<> check_vertex_stage(const RenderPipelineDesc& desc, const seam::spirv::Module& vertex);
 Result<> check_fragment_stage(const RenderPipelineDesc& desc, const seam::spirv::Module& vertex,
                               const seam::spirv::Module& fragment);
+// One stage may declare fewer members than the other, but those must be the same.
+Result<> check_same_constants(const RenderPipelineDesc& desc, const seam::spirv::Module& vertex,
+                              const seam::spirv::Module& fragment);
 
 }  // namespace fenceline::detail

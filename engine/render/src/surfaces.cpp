@@ -5,6 +5,7 @@
 #include "queues.hpp"
 #include "registry.hpp"
 #include "textures.hpp"
+#include "visit.hpp"
 
 namespace fenceline {
 namespace detail {
@@ -17,7 +18,12 @@ std::uint64_t bytes_of(const seam::Swapchain& swapchain, Format format) {
 Result<> check_size(Core& core, Extent size, const Call& call) {
   const std::uint32_t most = core.info.limits.texture_size;
   if (size.width <= most && size.height <= most && size.depth == 1) return {};
-  return misuse(core, call, "a surface cannot be ", describe(size), "; this device draws up to ", most, "x", most);
+  return misuse(call, "a surface cannot be ", describe(size), "; this device draws up to ", most, "x", most);
+}
+
+Result<> check_mode(PresentMode mode, const Call& call) {
+  const std::string bad = bad_enumerator("PresentMode", mode, PresentMode::immediate);
+  return bad.empty() ? Result<>() : misuse(call, bad);
 }
 
 }  // namespace
@@ -32,7 +38,15 @@ SurfaceState::SurfaceState(std::shared_ptr<Core> device, std::unique_ptr<seam::S
   core->surfaces.push_back(this);
 }
 
-SurfaceState::~SurfaceState() { close(); }
+SurfaceState::~SurfaceState() {
+  Visit visit(*core);
+  if (!visit) {  // the device closes it as it goes, and its window must last until then
+    core->surface_closed.wait(visit.lock, [&] { return std::ranges::count(core->surfaces, this) == 0; });
+    return;
+  }
+  visit.lock.unlock();
+  close();
+}
 
 Result<seam::Texture*> SurfaceState::acquire(const Call& call) {
   if (desc.size.width == 0 || desc.size.height == 0) return nullptr;
@@ -41,7 +55,13 @@ Result<seam::Texture*> SurfaceState::acquire(const Call& call) {
 
   // A second try, because a window that has just been resized can be drawn to at once.
   for (int attempt = 0; attempt < 2; ++attempt) {
-    if (changed || !swapchain) FENCELINE_TRY(rebuild());
+    if (changed || !swapchain) {
+      Lock lock(core->mutex);
+      FENCELINE_TRY(with_relief(*core, lock, {"swapchain", "", packed_bytes(format, desc.size)}, [&] {
+        const Unlocked unlocked(lock);
+        return rebuild();
+      }));
+    }
     if (!swapchain || acquired_.image != nullptr) break;
     const auto acquired = swapchain->acquire();
     if (!acquired) return from_backend(*core, acquired.error());
@@ -127,17 +147,25 @@ void SurfaceState::close() {
   Lock lock(core->mutex);
   destroy(*core, lock, std::exchange(offscreen_, {}), Where());
   std::erase(core->surfaces, this);
+  core->surface_closed.notify_all();
 }
 
 }  // namespace detail
 
-void Surface::resize(Extent size) { state_->changed |= std::exchange(state_->desc.size, size) != size; }
-
-void Surface::set_present_mode(PresentMode mode) {
-  state_->changed |= std::exchange(state_->desc.present_mode, mode) != mode;
+detail::SurfaceState& Surface::state() const {
+  if (!state_) abort_with({ErrorCode::misuse, "a Surface was used after it was moved from"});
+  return *state_;
 }
 
-Format Surface::format() const { return state_->format; }
+void Surface::resize(Extent size) { state().changed |= std::exchange(state().desc.size, size) != size; }
+
+void Surface::set_present_mode(PresentMode mode, Where where) {
+  if (const Result<> known = detail::check_mode(mode, {"set_present_mode", where}); !known)
+    return announce(*state().core, known.error());
+  state().changed |= std::exchange(state().desc.present_mode, mode) != mode;
+}
+
+Format Surface::format() const { return state().format; }
 
 Result<Surface> Device::create_surface(const SurfaceDesc& desc, Where where) {
   return seam::Access::create_surface(*this, nullptr, desc, where);
@@ -145,9 +173,14 @@ Result<Surface> Device::create_surface(const SurfaceDesc& desc, Where where) {
 
 Result<Surface> seam::Access::create_surface(Device& device, std::unique_ptr<seam::Surface> window,
                                              const SurfaceDesc& desc, Where where) {
-  FENCELINE_TRY(check_device(*device.core_));
-  FENCELINE_TRY(detail::check_size(*device.core_, desc.size, {"create_surface", where}));
-  return fenceline::Surface(std::make_shared<detail::SurfaceState>(device.core_, std::move(window), desc));
+  return serve(device.core(), [&](detail::Lock& lock) -> Result<fenceline::Surface> {
+    lock.unlock();
+    const detail::Call call{"create_surface", where};
+    FENCELINE_TRY(check_device(*device.core_));
+    FENCELINE_TRY(detail::check_size(*device.core_, desc.size, call));
+    FENCELINE_TRY(detail::check_mode(desc.present_mode, call));
+    return fenceline::Surface(std::make_shared<detail::SurfaceState>(device.core_, std::move(window), desc));
+  });
 }
 
 }  // namespace fenceline

@@ -1,99 +1,39 @@
 #include "uploads.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <thread>
 
 #include "checks.hpp"
 #include "memory.hpp"
-#include "queues.hpp"
+#include "mips.hpp"
 #include "registry.hpp"
+#include "staging.hpp"
 
 namespace fenceline::detail {
 namespace {
 
-constexpr std::uint32_t piece_alignment = 64;  // a cache line, and a multiple of every texel
-
-// Several pieces are in flight while the next is being filled.
-std::uint64_t piece_bytes(const Queue& queue) { return std::min<std::uint64_t>(queue.staging.most_bytes / 8, 4 << 20); }
+std::uint64_t largest_piece(const Core& core, UploadTo to, std::uint64_t size) {
+  return !to.first_write && size <= core.staging_pool.most_bytes ? size : piece_bytes(core);
+}
 
 std::uint64_t serial(const UploadSet& uploads) { return static_cast<std::uint64_t>(uploads.recording); }
 
 void recycle(Core& core, Lock& lock, Queue& queue, std::unique_ptr<UploadSet> uploads) {
   for (const Storage& staging : uploads->staging) free_storage(core, lock, staging);
+  for (MipWork& work : uploads->mip_work) return_mip_work(core, lock, std::move(work));
+  queue.staged_bytes -= uploads->staged_bytes;
+  uploads->high_water.note_use(uploads->first_writes.size() + uploads->later_writes.size());
+  if (uploads->high_water.is_oversized()) {
+    const Unlocked unlocked(lock);
+    return uploads.reset();
+  }
   uploads->staging.clear();
+  uploads->mip_work.clear();
   uploads->first_writes.clear();
   uploads->later_writes.clear();
   uploads->shared_staging = {};
   uploads->staged_bytes = uploads->after_transfer = 0;
-  queue.spare.push_back(std::move(uploads));
-}
-
-// Makes room in a full staging pool. Lets go of the lock.
-Result<> wait_for_staging(Core& core, Lock& lock, seam::Queue index) {
-  Queue& queue = core.queues[index];
-  const std::uint64_t oldest = queue.in_flight.empty() ? 0 : queue.in_flight.front()->value;
-  {
-    const Unlocked unlocked(lock);
-    FENCELINE_TRY(oldest != 0 ? wait_for(core, index, oldest) : flush_uploads(core, index));
-    if (oldest == 0) std::this_thread::yield();  // other threads may be filling the rest
-  }
-  recycle_finished_uploads(core, lock);
-  if (oldest == 0 && queue.in_flight.empty()) trim(core, lock);  // blocks that are too small make way for a larger one
-  return {};
-}
-
-// Takes a range of staging memory. May let go of the lock.
-[[gnu::noinline]] Result<Storage> allocate_staging(Core& core, Lock& lock, seam::Queue index, std::uint64_t size) {
-  Queue& queue = core.queues[index];
-  if (queue.pending && queue.pending->staged_bytes >= 2 * piece_bytes(queue)) {
-    {
-      const Unlocked unlocked(lock);
-      FENCELINE_TRY(flush_uploads(core, index));
-      poll_queues(core);
-    }
-    recycle_finished_uploads(core, lock);
-  }
-  for (;;) {
-    Storage staging;
-    FENCELINE_TRY(allocate_storage(core, lock, queue.staging, {"staging", size, piece_alignment, UINT64_MAX}, staging));
-    if (staging) return staging;
-    FENCELINE_TRY(wait_for_staging(core, lock, index));
-  }
-}
-
-UploadSet& pending_with(Core& core, Lock& lock, seam::Queue queue, const Storage& staging) {
-  UploadSet& uploads = pending_uploads(core, lock, queue);
-  uploads.staging.push_back(staging);
-  uploads.staged_bytes += staging.bytes;
-  return uploads;
-}
-
-// Copies a piece to staging memory of the pending set. May let go of the lock, so the target is looked up afterwards.
-Result<seam::BufferAt> stage(Core& core, Lock& lock, seam::Queue index, Bytes piece) {
-  constexpr std::uint64_t shared_bytes = 64 << 10;
-  const Queue& queue = core.queues[index];
-  if (piece.size() > shared_bytes / 4 || piece_bytes(queue) < shared_bytes) {
-    const auto staging = allocate_staging(core, lock, index, piece.size());
-    FENCELINE_TRY(staging);
-    {
-      const Unlocked unlocked(lock);
-      write_mapped(staging->mapped(), piece);
-    }
-    pending_with(core, lock, index, *staging);
-    return staging->at;
-  }
-
-  const std::uint64_t size = (piece.size() + piece_alignment - 1) / piece_alignment * piece_alignment;
-  if (!queue.pending || queue.pending->shared_staging.size < size) {
-    const auto staging = allocate_staging(core, lock, index, shared_bytes);
-    FENCELINE_TRY(staging);
-    pending_with(core, lock, index, *staging).shared_staging = *staging;
-  }
-  Storage& rest = queue.pending->shared_staging;
-  std::memcpy(rest.mapped(), piece.data(), piece.size());
-  rest.size -= size;
-  return std::exchange(rest.at, rest.plus(size));
+  const bool large = uploads->high_water.is_large();
+  queue.spare.give(std::move(uploads), large);
 }
 
 Result<> upload_piece(Core& core, Lock& lock, UploadTo to, TextureHandle target, const TextureRegion& region,
@@ -117,9 +57,19 @@ Result<> upload_piece(Core& core, Lock& lock, UploadTo to, TextureHandle target,
   return {};
 }
 
-// Uploads need no scratch memory.
-struct NoScratch final : seam::ScratchSource {
-  seam::Scratch next_block() override { return {}; }
+// Hands out the scratch memory that came with a set's mips.
+class MipScratch final : public seam::ScratchSource {
+ public:
+  explicit MipScratch(std::span<const MipWork> work) : rest_(work) {}
+
+  seam::Scratch next_block() override {
+    const Storage& storage = rest_.front().scratch;
+    rest_ = rest_.subspan(1);
+    return {storage.at, storage.size};
+  }
+
+ private:
+  std::span<const MipWork> rest_;
 };
 
 }  // namespace
@@ -127,9 +77,7 @@ struct NoScratch final : seam::ScratchSource {
 UploadSet& pending_uploads(Core& core, Lock&, seam::Queue index) {
   Queue& queue = core.queues[index];
   if (!queue.pending) {
-    if (queue.spare.empty()) queue.spare.push_back(std::make_unique<UploadSet>());
-    queue.pending = std::move(queue.spare.back());
-    queue.spare.pop_back();
+    queue.pending = queue.spare.empty() ? std::make_unique<UploadSet>() : queue.spare.take();
     queue.pending->recording = core.deletions.open();
     queue.pending_since_last_frame = false;
   }
@@ -138,7 +86,7 @@ UploadSet& pending_uploads(Core& core, Lock&, seam::Queue index) {
 
 [[gnu::flatten]] Result<> upload(Core& core, Lock& lock, UploadTo to, BufferSlice target, Bytes data,
                                  const Call& call) {
-  const std::uint64_t most = piece_bytes(core.queues[to.queue]);
+  const std::uint64_t most = largest_piece(core, to, data.size());
   for (std::uint64_t done = 0; done < data.size(); done += most) {
     const std::uint64_t size = std::min<std::uint64_t>(most, data.size() - done);
     const std::uint64_t offset = target.offset + done;
@@ -160,7 +108,9 @@ UploadSet& pending_uploads(Core& core, Lock&, seam::Queue index) {
 Result<> upload(Core& core, Lock& lock, UploadTo to, TextureHandle target, const TextureRegion& region, Bytes data,
                 const Call& call) {
   const Format format = core.textures.at(target).native->shape.format;
-  const std::uint64_t most = piece_bytes(core.queues[to.queue]);
+  const std::uint64_t bytes = packed_bytes(format, region.size);
+  if (bytes == 0) return {};
+  const std::uint64_t most = largest_piece(core, to, bytes);
   const std::uint32_t block = format_info(format).block;
   const Extent whole = region.size;
 
@@ -169,7 +119,7 @@ Result<> upload(Core& core, Lock& lock, UploadTo to, TextureHandle target, const
     return static_cast<std::uint32_t>(
         std::clamp<std::uint64_t>(most / packed_bytes(format, unit) * step, step, std::max(all, step)));
   };
-  const Extent step = data.size() <= most
+  const Extent step = bytes <= most
                           ? whole
                           : Extent{fitting({1, 1}, block, whole.width), fitting({whole.width, 1}, block, whole.height),
                                    fitting({whole.width, whole.height}, 1, whole.depth)};
@@ -183,7 +133,7 @@ Result<> upload(Core& core, Lock& lock, UploadTo to, TextureHandle target, const
                       std::min(step.depth, whole.depth - z)};
         const std::uint64_t size = packed_bytes(format, piece.size);
         FENCELINE_TRY(upload_piece(core, lock, to, target, piece, {next, size}, call));
-        next += size;
+        if (!to.repeats) next += size;
       }
     }
   }
@@ -197,6 +147,11 @@ CopyBatch& first_writes_to(Core& core, Lock& lock, seam::Queue queue, TextureSlo
     (std::exchange(slot.at_rest, true) ? batch.written : batch.created).push_back(slot.native);
   }
   return batch;
+}
+
+void zero_texture(Core& core, Lock& lock, TextureSlot& slot) {
+  first_writes_to(core, lock, seam::graphics_queue, slot).zeroed.push_back(slot.native);
+  slot.written_in = slot.named_in;
 }
 
 void add_awaited_mips(Core& core, Lock& lock, std::uint64_t after_transfer) {
@@ -215,7 +170,13 @@ void add_awaited_mips(Core& core, Lock& lock, std::uint64_t after_transfer) {
 void generate_first_mips(Core& core, Lock& lock, TextureSlot& slot) {
   UploadSet& uploads = pending_uploads(core, lock, seam::graphics_queue);
   uploads.after_transfer = std::max(uploads.after_transfer, slot.after_transfer);
-  first_writes_to(core, lock, seam::graphics_queue, slot).generate_mips.push_back(slot.native);
+  CopyBatch& batch = first_writes_to(core, lock, seam::graphics_queue, slot);
+  if (slot.mip_work.shared) {
+    batch.filter_mips.emplace_back(slot.native, slot.mip_work.shared->filter);
+    uploads.mip_work.push_back(std::exchange(slot.mip_work, {}));
+  } else {
+    batch.generate_mips.push_back(slot.native);
+  }
   slot.written_in = serial(uploads);
   slot.awaits_mips = false;
 }
@@ -226,7 +187,7 @@ Result<> record_uploads(Core& core, seam::Queue queue, UploadSet& uploads) {
     FENCELINE_TRY(list);
     uploads.list = std::move(*list);
   }
-  NoScratch scratch;
+  MipScratch scratch(uploads.mip_work);
   FENCELINE_TRY(uploads.list->begin(scratch));
   uploads.first_writes.record(*uploads.list);
   uploads.later_writes.record(*uploads.list);

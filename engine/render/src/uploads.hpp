@@ -1,5 +1,5 @@
-// Data on its way to the GPU outside any recording. It is staged in pieces, so any amount fits the staging limit, and
-// waits in its queue's pending set, which goes ahead of the next submit, or by itself once it has grown.
+// Data on its way to the GPU outside any recording. It is staged, and waits in its queue's pending set, which goes
+// ahead of the next submit, or by itself once it has grown.
 #pragma once
 
 #include "diagnostics.hpp"
@@ -16,8 +16,10 @@ inline seam::Queue background_queue(const Core& core) {
 struct UploadTo {
   seam::Queue queue = seam::graphics_queue;
   bool first_write = false;  // of a new resource, so nothing else can have touched these bytes
+  bool repeats = false;      // the data is a pattern, as long as a piece, for every piece
 };
 
+// A later write goes as one piece if it fits the staging limit, so that no submit sees a part of it.
 // These may let go of the lock. On success they return with the last piece still in the pending set.
 Result<> upload(Core& core, Lock& lock, UploadTo to, BufferSlice target, Bytes data, const Call& call);
 Result<> upload(Core& core, Lock& lock, UploadTo to, TextureHandle target, const TextureRegion& region, Bytes data,
@@ -25,6 +27,9 @@ Result<> upload(Core& core, Lock& lock, UploadTo to, TextureHandle target, const
 
 // Names a texture in the first writes of the pending set, once, so that it gets its barriers.
 CopyBatch& first_writes_to(Core& core, Lock& lock, seam::Queue queue, TextureSlot& slot);
+
+// Has the graphics queue set a new texture to zeros.
+void zero_texture(Core& core, Lock& lock, TextureSlot& slot);
 
 // Has the graphics queue fill a new texture's mips, once the data of its first is in place.
 void generate_first_mips(Core& core, Lock& lock, TextureSlot& slot);

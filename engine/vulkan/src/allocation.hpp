@@ -28,18 +28,25 @@ inline bool fits_budget(const Context& context, std::uint32_t memory_type, VkDev
   return heap.usage + size <= heap.budget;
 }
 
+// How VMA may get so many bytes, and leave the headroom.
+inline VmaAllocationCreateFlags flags_for(const Context& context, std::uint32_t type, VkDeviceSize size,
+                                          VkDeviceSize headroom) {
+  if (!fits_budget(context, type, size + headroom)) return VMA_ALLOCATION_CREATE_NEVER_ALLOCATE_BIT;
+  const bool block_fits = headroom == 0 || fits_budget(context, type, largest_block + headroom);
+  return VMA_ALLOCATION_CREATE_WITHIN_BUDGET_BIT | (block_fits ? 0 : VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT);
+}
+
 // Tries each suitable memory type, best first. `find(info, type)` and `create(info)` are VMA's calls for the resource.
 template <class Find, class Create>
-VkResult allocate_within_budget(const Context& context, VmaAllocationCreateInfo wanted, VkDeviceSize size, Find find,
-                                Create create) {
+VkResult allocate_within_budget(const Context& context, VmaAllocationCreateInfo wanted, VkDeviceSize size,
+                                VkDeviceSize headroom, Find find, Create create) {
   VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
   wanted.memoryTypeBits = ~0U;
   for (std::uint32_t type = 0; result == VK_ERROR_OUT_OF_DEVICE_MEMORY && find(wanted, type) == VK_SUCCESS;
        wanted.memoryTypeBits &= ~(1U << type)) {
     VmaAllocationCreateInfo attempt = wanted;
     attempt.memoryTypeBits = 1U << type;
-    attempt.flags |= fits_budget(context, type, size) ? VMA_ALLOCATION_CREATE_WITHIN_BUDGET_BIT
-                                                      : VMA_ALLOCATION_CREATE_NEVER_ALLOCATE_BIT;
+    attempt.flags |= flags_for(context, type, size, headroom);
     result = create(attempt);
     if (result == VK_ERROR_FEATURE_NOT_PRESENT)
       result = VK_ERROR_OUT_OF_DEVICE_MEMORY;  // it needs an allocation of its own

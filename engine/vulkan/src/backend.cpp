@@ -65,7 +65,7 @@ Result<std::unique_ptr<seam::Buffer>> Backend::create_buffer(const seam::BufferR
 
 Result<std::unique_ptr<seam::Texture>> Backend::create_texture(const seam::TextureRequest& request) {
   refresh_budgets(budget_lifetime);
-  return Texture::create(*context_, request);
+  return Texture::create(*context_, descriptors_.table, request);
 }
 
 std::unique_ptr<seam::Group> Backend::create_group() { return std::make_unique<Group>(descriptors_); }
@@ -93,6 +93,7 @@ Result<> Backend::submit(const seam::Submission& submission) {
   Semaphores waits;
   Semaphores signals;
   lists.clear();
+  descriptors_.table.publish();
 
   std::optional<Handover> handover;
   if (submission.swapchain != nullptr) {

@@ -25,7 +25,7 @@ class Backend final : public seam::Backend {
                                                           const seam::PipelineLayout& layout) override;
   Result<std::unique_ptr<seam::CommandList>> create_command_list(seam::Queue queue) override;
 
-  void publish_groups() override { descriptors_.table.publish(); }
+  void free_idle_pools(std::uint32_t patience) override { descriptors_.lasting_sets.free_idle(patience); }
   Result<> submit(const seam::Submission& submission) override;
   Result<std::uint64_t> completed(seam::Queue queue) override;
   Result<> wait(seam::Queue queue, std::uint64_t value) override;

@@ -49,9 +49,9 @@ Result<std::unique_ptr<seam::Buffer>> Buffer::create(const Context& context, con
   const auto create = [&](const auto& wanted) {
     return vmaCreateBuffer(context.allocator, &info, &wanted, &buffer->handle, &buffer->allocation_, &allocated);
   };
-  FENCELINE_TRY(
-      check(allocate_within_budget(context, allocation_for(context, request.memory), request.size, find, create),
-            "create a buffer"));
+  FENCELINE_TRY(check(allocate_within_budget(context, allocation_for(context, request.memory), request.size,
+                                             request.headroom, find, create),
+                      "create a buffer"));
   tag(context, buffer->allocation_, request.category);
   context.set_name(VK_OBJECT_TYPE_BUFFER, buffer->handle, request.name);
   buffer->mapped = static_cast<std::byte*>(allocated.pMappedData);

@@ -10,13 +10,19 @@ VkImageSubresourceRange range_of(const seam::Subresource& target) {
   return {native(target.texture).aspects, target.mip, 1, target.layer, 1};
 }
 
-VkClearColorValue clear_value(Color color, Format format) {
-  if (!format_info(format).integer) return {.float32 = {color.r, color.g, color.b, color.a}};
-  const auto whole = [](double value) {
-    return static_cast<std::uint32_t>(value > 0 ? std::min<double>(value, UINT32_MAX) : 0);
-  };
-  return {.uint32 = {whole(color.r), whole(color.g), whole(color.b), whole(color.a)}};
+VkClearColorValue clear_value(const std::array<double, 4>& channels, Format format) {
+  VkClearColorValue value;
+  for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+    if (format_info(format).integer) {
+      value.uint32[channel] = static_cast<std::uint32_t>(channels[channel]);
+    } else {
+      value.float32[channel] = static_cast<float>(channels[channel]);
+    }
+  }
+  return value;
 }
+
+VkAttachmentLoadOp load_op(bool clear) { return clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD; }
 
 }  // namespace
 
@@ -65,6 +71,7 @@ Result<> CommandList::begin(seam::ScratchSource& scratch) {
 }
 
 Result<> CommandList::end() {
+  draws_.end_list();
   if (const std::uint32_t timers = std::exchange(timers_used_, 0); timers > 0) {
     barriers_.wait_for_all(handle);
     context_.vkCmdCopyQueryPoolResults(handle, timestamps_, 0, 2 * timers, native(seam::BufferAt{ticks_.get()}).handle,
@@ -108,7 +115,7 @@ VkRenderingAttachmentInfo CommandList::attach(const seam::Subresource& target, b
   return {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
           .imageView = view ? *view : VK_NULL_HANDLE,
           .imageLayout = layout,
-          .loadOp = clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+          .loadOp = load_op(clear),
           .storeOp = store ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE};
 }
 
@@ -131,11 +138,14 @@ void CommandList::begin_render(const seam::RenderPass& pass) {
                        .colorAttachmentCount = static_cast<std::uint32_t>(pass.color.size()),
                        .pColorAttachments = colors.data()};
   VkRenderingAttachmentInfo depth;
+  VkRenderingAttachmentInfo stencil;
   if (const seam::Texture* texture = pass.depth.target.texture) {
     depth = attach(pass.depth.target, pass.depth.clear.has_value(), pass.depth.store);
-    depth.clearValue.depthStencil = {pass.depth.clear.value_or(0), pass.depth.clear_stencil};
+    depth.clearValue.depthStencil = {pass.depth.clear.value_or(0), pass.depth.clear_stencil.value_or(0)};
+    stencil = depth;
+    stencil.loadOp = load_op(pass.depth.clear_stencil.has_value());
     info.pDepthAttachment = &depth;
-    if (format_info(texture->shape.format).stencil) info.pStencilAttachment = &depth;
+    if (format_info(texture->shape.format).stencil) info.pStencilAttachment = &stencil;
   }
 
   begin_pass(pass.label, VK_PIPELINE_BIND_POINT_GRAPHICS);

@@ -42,6 +42,7 @@ class alignas(64) CommandList final : public seam::CommandList {
   void begin_pass(const seam::PassLabel& label, VkPipelineBindPoint bind_point);
   void end_pass();
   VkRenderingAttachmentInfo attach(const seam::Subresource& target, bool clear, bool store);
+  void zero(const Texture& texture);
   void copy_buffers(std::span<const seam::BufferCopy> copies);
   void generate_mips(std::span<seam::Texture* const> textures);
 

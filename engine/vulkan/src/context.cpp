@@ -86,8 +86,7 @@ std::uint32_t table_capacity(const Context& context, const RequiredFeatures& req
       std::min({limits.maxPerStageDescriptorUpdateAfterBindSamplers,
                 limits.maxPerStageDescriptorUpdateAfterBindSampledImages, limits.maxPerStageUpdateAfterBindResources,
                 limits.maxDescriptorSetUpdateAfterBindSamplers, limits.maxDescriptorSetUpdateAfterBindSampledImages});
-  // A software driver's descriptors are large. The table takes at most half of a limit, since sets count against it
-  // too.
+  // A software driver's descriptors are large. Sets count against the same limits, so the table leaves them room.
   const std::uint32_t wanted = info_of(context.properties).software ? 1U << 16 : 1U << 18;
   return allowed / 2 >= 1U << 16 ? std::min(wanted, allowed / 2) : 0;
 }
@@ -135,8 +134,7 @@ Result<> create_allocator(Context& context) {
       .flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT | VMA_ALLOCATOR_CREATE_KHR_MAINTENANCE4_BIT,
       .physicalDevice = context.physical_device,
       .device = context.device,
-      // VMA starts with an eighth of this, so a small scene reserves little.
-      .preferredLargeHeapBlockSize = 64 << 20,
+      .preferredLargeHeapBlockSize = largest_block,
       .pVulkanFunctions = &functions,
       .instance = context.instance,
       .vulkanApiVersion = VK_API_VERSION_1_3};

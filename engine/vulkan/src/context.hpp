@@ -12,6 +12,9 @@
 
 namespace fenceline::vulkan {
 
+// Of the memory that VMA takes from the driver. It starts with an eighth of this, so a small scene reserves little.
+inline constexpr VkDeviceSize largest_block = 64 << 20;
+
 struct Queue {
   VkQueue handle{};
   std::uint32_t family = 0;

@@ -59,6 +59,11 @@ void CommandList::copy(const seam::CopyBatch& batch) {
   barriers_.wait_for_all(handle);
 
   copy_buffers(batch.buffers);
+  for (const seam::BufferFill& fill : batch.fills) {
+    context_.vkCmdFillBuffer(handle, native(fill.target).handle, fill.target.offset, fill.size,
+                             fill.value * 0x01010101U);
+  }
+  for_each(batch.zeroed, [&](const Texture& texture) { zero(texture); });
   for (const seam::TexelCopy& copy : batch.to_textures) {
     const Texture& texture = native(copy.texture);
     const VkBufferImageCopy region = region_of(copy);
@@ -94,6 +99,16 @@ void CommandList::copy(const seam::CopyBatch& batch) {
     barriers_.show_to_host(handle);
   } else {
     barriers_.apply_changes(handle);
+  }
+}
+
+void CommandList::zero(const Texture& texture) {
+  const VkImageSubresourceRange whole = texture.whole();
+  const VkClearValue zeros{};
+  if (format_info(texture.shape.format).depth) {
+    context_.vkCmdClearDepthStencilImage(handle, texture.image, target_layout(texture), &zeros.depthStencil, 1, &whole);
+  } else {
+    context_.vkCmdClearColorImage(handle, texture.image, target_layout(texture), &zeros.color, 1, &whole);
   }
 }
 

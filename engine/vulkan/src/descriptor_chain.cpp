@@ -41,19 +41,14 @@ void DescriptorChain::reset() {
 }
 
 Result<> DescriptorChain::add_pool() {
-  const std::uint32_t sets = context_.sets_per_pool << std::min<std::size_t>(pools_.size(), 4);
+  const std::uint32_t sets = sets_in_pool(context_, pools_.size());
   Pool pool{.capacity = {sets}};
   std::array<VkDescriptorPoolSize, std::tuple_size_v<Counts> - 1> sizes{};
   for (std::size_t type = 1; type < pool.capacity.size(); ++type) {
     pool.capacity[type] = std::max(2 * sets, max_bindings);  // so that any one layout fits
     sizes[type - 1] = {to_vulkan(static_cast<BindingType>(type)), pool.capacity[type]};
   }
-  const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                        .maxSets = sets,
-                                        .poolSizeCount = sizes.size(),
-                                        .pPoolSizes = sizes.data()};
-  FENCELINE_TRY(create(pool.handle, "create a descriptor pool", context_.vkCreateDescriptorPool, context_.device, &info,
-                       nullptr));
+  FENCELINE_TRY(create_pool(pool.handle, context_, sets, sizes));
   pools_.push_back(pool);
   return {};
 }

@@ -5,7 +5,7 @@
 namespace fenceline::vulkan {
 
 // Descriptor pools that sets are taken from in order, that grow on demand, and that are reset all at once. Each command
-// list has a chain for its transient groups, and the device has one for the rest.
+// list has a chain for its transient groups.
 class DescriptorChain {
  public:
   explicit DescriptorChain(const Context& context) : context_(context) {}

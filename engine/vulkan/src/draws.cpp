@@ -22,6 +22,10 @@ void Draws::begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch) {
   run_ = {.record = records_.data(), .command = commands_of_run_.data()};
 }
 
+void Draws::end_list() {
+  if (block_.at.buffer != nullptr) scratch_->give_back(block_.size - run_.record_offset);
+}
+
 void Draws::begin_pass(VkPipelineBindPoint bind_point) {
   bind_point_ = bind_point;
   pipeline_ = nullptr;

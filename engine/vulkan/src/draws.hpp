@@ -20,6 +20,7 @@ class Draws {
   Draws(const Context& context, seam::Run& run) : context_(context), run_(run) {}
 
   void begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch);
+  void end_list();
   void begin_pass(VkPipelineBindPoint bind_point);
   // After a failure: nothing more is recorded in this list.
   void drop_the_rest();

@@ -57,35 +57,33 @@ Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList*
 
 Result<> Group::allocate(const BindingTypes& types, std::uint32_t count, seam::CommandList* transient_in) {
   if (descriptors_.table.holds(types)) {
-    const auto first = descriptors_.table.allocate(count);
-    FENCELINE_TRY(first);
-    table_entry = *first;
-    table_count_ = count;
+    const auto range = descriptors_.table.allocate(count, transient_in != nullptr);
+    FENCELINE_TRY(range);
+    table_range_ = *range;
+    table_entry = range->first;
     return {};
   }
 
   const auto layout = descriptors_.layouts.set_layout(types);
   FENCELINE_TRY(layout);
-  std::vector<VkDescriptorSet>& spare = (*layout)->spare_sets;
-  if (transient_in == nullptr && !spare.empty()) {
-    set = spare.back();
-    spare.pop_back();
-  } else {
-    DescriptorChain& chain = transient_in != nullptr ? native(transient_in).descriptor_chain : descriptors_.chain;
-    const auto allocated = chain.allocate(**layout);
+  if (transient_in != nullptr) {
+    const auto allocated = native(transient_in).descriptor_chain.allocate(**layout);
     FENCELINE_TRY(allocated);
     set = *allocated;
+    return {};
   }
-  if (transient_in == nullptr) returns_to_ = *layout;
+  const auto allocated = descriptors_.lasting_sets.allocate(**layout);
+  FENCELINE_TRY(allocated);
+  lasting_set_ = *allocated;
+  set = allocated->handle;
   return {};
 }
 
 void Group::clear() {
-  if (table_entry) descriptors_.table.free(*table_entry, table_count_);
-  if (returns_to_ != nullptr) returns_to_->spare_sets.push_back(set);
+  if (table_entry) TextureTable::free(table_range_);
+  if (lasting_set_.pool != nullptr) LastingSets::free(std::exchange(lasting_set_, {}));
   table_entry.reset();
   set = VK_NULL_HANDLE;
-  returns_to_ = nullptr;
 }
 
 }  // namespace fenceline::vulkan

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "descriptor_chain.hpp"
+#include "lasting_sets.hpp"
 #include "samplers.hpp"
 #include "texture_table.hpp"
 
@@ -9,13 +9,13 @@ namespace fenceline::vulkan {
 // All that groups and pipelines share.
 struct Descriptors {
   explicit Descriptors(const Context& device)
-      : context(device), layouts(device), samplers(device), table(device), chain(device) {}
+      : context(device), layouts(device), samplers(device), table(device), lasting_sets(device) {}
 
   const Context& context;
   Layouts layouts;
   Samplers samplers;
   TextureTable table;
-  DescriptorChain chain;  // for persistent groups, whose sets are reused through SetLayout::spare_sets
+  LastingSets lasting_sets;
 };
 
 // A descriptor set, or else a run of the texture table.
@@ -32,8 +32,8 @@ class Group final : public seam::Group {
   Result<> allocate(const BindingTypes& types, std::uint32_t count, seam::CommandList* transient_in);
 
   Descriptors& descriptors_;
-  std::uint32_t table_count_ = 0;
-  SetLayout* returns_to_ = nullptr;
+  TextureTable::Range table_range_;
+  LastingSets::Set lasting_set_;
 };
 
 }  // namespace fenceline::vulkan

@@ -1,5 +1,7 @@
 #include "layouts.hpp"
 
+#include <algorithm>
+
 namespace fenceline::vulkan {
 
 VkDescriptorType to_vulkan(BindingType type) {
@@ -9,6 +11,19 @@ VkDescriptorType to_vulkan(BindingType type) {
     case BindingType::storage_texture: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
     default: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
   }
+}
+
+std::uint32_t sets_in_pool(const Context& context, std::size_t pools_before) {
+  return context.sets_per_pool << std::min<std::size_t>(pools_before, 4);
+}
+
+Result<> create_pool(VkDescriptorPool& pool, const Context& context, std::uint32_t sets,
+                     std::span<const VkDescriptorPoolSize> sizes) {
+  const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                        .maxSets = sets,
+                                        .poolSizeCount = static_cast<std::uint32_t>(sizes.size()),
+                                        .pPoolSizes = sizes.data()};
+  return create(pool, "create a descriptor pool", context.vkCreateDescriptorPool, context.device, &info, nullptr);
 }
 
 Layouts::~Layouts() {

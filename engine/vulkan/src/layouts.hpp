@@ -11,10 +11,14 @@ using BindingTypes = std::array<BindingType, max_bindings>;
 
 [[nodiscard]] VkDescriptorType to_vulkan(BindingType type);
 
+// How many sets the next of a row of descriptor pools holds.
+[[nodiscard]] std::uint32_t sets_in_pool(const Context& context, std::size_t pools_before);
+Result<> create_pool(VkDescriptorPool& pool, const Context& context, std::uint32_t sets,
+                     std::span<const VkDescriptorPoolSize> sizes);
+
 struct SetLayout {
   VkDescriptorSetLayout handle{};
   BindingTypes types{};
-  std::vector<VkDescriptorSet> spare_sets;  // of persistent groups; only Group::fill and Group::clear touch them
 };
 
 // What every pipeline has as push constants; see fenceline.glsl.

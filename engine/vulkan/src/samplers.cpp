@@ -17,15 +17,13 @@ VkSamplerAddressMode to_vulkan(Wrap wrap) {
 }  // namespace
 
 Samplers::~Samplers() {
-  for (const auto& [_, sampler] : known_) context_.vkDestroySampler(context_.device, sampler, nullptr);
+  for (const auto& [_, sampler] : known_.all()) context_.vkDestroySampler(context_.device, sampler, nullptr);
 }
 
-Result<VkSampler> Samplers::get(const Sampler& sampler) {
-  for (const auto& [description, known] : known_) {
-    if (description == sampler) return known;
-  }
+Result<VkSampler> Samplers::add(const Sampler& sampler) const {
   const VkPhysicalDeviceLimits& limits = context_.properties.limits;
-  if (known_.size() >= limits.maxSamplerAllocationCount) return error_of(VK_ERROR_TOO_MANY_OBJECTS, "create a sampler");
+  if (known_.all().size() >= limits.maxSamplerAllocationCount)
+    return error_of(VK_ERROR_TOO_MANY_OBJECTS, "create a sampler");
   const VkSamplerCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
       .magFilter = to_vulkan(sampler.magnify),
@@ -41,7 +39,7 @@ Result<VkSampler> Samplers::get(const Sampler& sampler) {
       .maxLod = VK_LOD_CLAMP_NONE};
   VkSampler created{};
   FENCELINE_TRY(create(created, "create a sampler", context_.vkCreateSampler, context_.device, &info, nullptr));
-  return known_.emplace_back(sampler, created).second;
+  return created;
 }
 
 }  // namespace fenceline::vulkan

@@ -1,21 +1,26 @@
 #pragma once
 
+#include <fenceline/seam/sampler_cache.hpp>
+
 #include "context.hpp"
 
 namespace fenceline::vulkan {
 
-// One native sampler for each description, for the life of the device. Programs use a handful.
 class Samplers {
  public:
   explicit Samplers(const Context& context) : context_(context) {}
   Samplers(const Samplers&) = delete;
   ~Samplers();
 
-  Result<VkSampler> get(const Sampler& sampler);
+  Result<VkSampler> get(const Sampler& sampler) {
+    return known_.get(sampler, [&] { return add(sampler); });
+  }
 
  private:
+  Result<VkSampler> add(const Sampler& sampler) const;
+
   const Context& context_;
-  std::vector<std::pair<Sampler, VkSampler>> known_;
+  seam::SamplerCache<VkSampler> known_;
 };
 
 }  // namespace fenceline::vulkan

@@ -34,12 +34,14 @@ Texture::Texture(const Context& context, const TextureShape& texture_shape)
 }
 
 Texture::~Texture() {
+  if (table_ != nullptr) table_->publish();  // an entry that has yet to be written may name its views
   for (const auto& [_, view] : other_views_) context_.vkDestroyImageView(context_.device, view, nullptr);
   context_.vkDestroyImageView(context_.device, usual_view, nullptr);
   if (allocation_ != nullptr) vmaDestroyImage(context_.allocator, image, allocation_);
 }
 
-Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, const seam::TextureRequest& request) {
+Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, TextureTable& table,
+                                                       const seam::TextureRequest& request) {
   const TextureShape& shape = request.shape;
   if (packed_bytes(shape) > context.largest_allocation)
     return error_of(VK_ERROR_OUT_OF_DEVICE_MEMORY, "create a texture");
@@ -60,6 +62,7 @@ Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, c
   }
 
   auto texture = std::make_unique<Texture>(context, shape);
+  texture->table_ = &table;
   VmaAllocationInfo allocated{};
   const auto find = [&](const auto& wanted, std::uint32_t& type) {
     return vmaFindMemoryTypeIndexForImageInfo(context.allocator, &info, &wanted, &type);
@@ -74,7 +77,7 @@ Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, c
                                            VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE, on_device};
   if (request.category == Category::target || create(in_a_block) != VK_SUCCESS) {
     FENCELINE_TRY(check(allocate_within_budget(context, {0, in_a_block.usage, required_of_device_memory(context)},
-                                               packed_bytes(shape), find, create),
+                                               packed_bytes(shape), request.headroom, find, create),
                         "create a texture"));
   }
   tag(context, texture->allocation_, request.category);
@@ -104,12 +107,11 @@ Result<> Texture::create_view(VkImageView& view, const View& wanted) const {
 
 Result<VkImageView> Texture::other_view(const View& wanted) {
   const std::lock_guard lock(mutex_);
-  for (const auto& [known, view] : other_views_) {
-    if (known == wanted) return view;
-  }
+  const std::tuple key{wanted.role, wanted.mips.first, wanted.mips.count, wanted.layer};
+  if (const auto found = other_views_.find(key); found != other_views_.end()) return found->second;
   VkImageView view{};
   FENCELINE_TRY(create_view(view, wanted));
-  return other_views_.emplace_back(wanted, view).second;
+  return other_views_[key] = view;
 }
 
 }  // namespace fenceline::vulkan

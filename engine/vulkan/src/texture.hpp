@@ -1,6 +1,6 @@
 #pragma once
 
-#include "context.hpp"
+#include "texture_table.hpp"
 
 namespace fenceline::vulkan {
 
@@ -15,7 +15,8 @@ struct View {
 
 class Texture final : public seam::Texture {
  public:
-  static Result<std::unique_ptr<seam::Texture>> create(const Context& context, const seam::TextureRequest& request);
+  static Result<std::unique_ptr<seam::Texture>> create(const Context& context, TextureTable& table,
+                                                       const seam::TextureRequest& request);
   // Wraps an image that a swapchain owns.
   static Result<std::unique_ptr<Texture>> borrow(const Context& context, VkImage image, const TextureShape& shape);
 
@@ -46,10 +47,11 @@ class Texture final : public seam::Texture {
   Result<VkImageView> other_view(const View& wanted);
 
   const Context& context_;
+  TextureTable* table_ = nullptr;
   VmaAllocation allocation_{};
   View usual_;
   std::mutex mutex_;  // any thread may record with a texture
-  std::vector<std::pair<View, VkImageView>> other_views_;
+  std::map<std::tuple<View::Role, std::uint32_t, std::uint32_t, std::uint32_t>, VkImageView> other_views_;
 };
 
 inline Texture& native(seam::Texture* texture) { return *static_cast<Texture*>(texture); }

@@ -5,13 +5,26 @@
 
 namespace fenceline::vulkan {
 
+namespace {
+
+constexpr std::uint32_t entry_size = seam::RangeAllocator::granule;
+
+std::uint32_t transient_entries(const Context& context) { return context.can.table_capacity / 4; }
+
+}  // namespace
+
+TextureTable::TextureTable(const Context& context)
+    : context_(context),
+      for_any_(context.can.table_capacity * entry_size),
+      for_transient_(transient_entries(context) * entry_size) {}
+
 TextureTable::~TextureTable() {
   context_.vkDestroyDescriptorPool(context_.device, pool_, nullptr);
   context_.vkDestroyDescriptorSetLayout(context_.device, layout, nullptr);
 }
 
 Result<> TextureTable::open() {
-  const std::uint32_t capacity = context_.can.table_capacity;
+  const std::uint32_t capacity = context_.can.table_capacity + transient_entries(context_);
   if (capacity == 0) return {};
   constexpr std::string_view action = "create the texture table";
 
@@ -47,7 +60,9 @@ bool TextureTable::holds(const BindingTypes& types) const {
 
 void TextureTable::write(std::uint32_t first, std::span<const VkDescriptorImageInfo> images) {
   const auto count = static_cast<std::uint32_t>(images.size());
-  if (image_count_ + count > images_.size()) publish();
+  const std::lock_guard lock(batch_mutex_);
+  if (image_count_ + count > images_.size()) write_batch();
+  has_batch_.store(true, std::memory_order_relaxed);
   writes_[write_count_++] = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                              nullptr,
                              set,
@@ -60,26 +75,27 @@ void TextureTable::write(std::uint32_t first, std::span<const VkDescriptorImageI
 }
 
 void TextureTable::publish() {
-  if (write_count_ == 0) return;
+  if (!has_batch_.load(std::memory_order_acquire)) return;
+  const std::lock_guard lock(batch_mutex_);
+  if (write_count_ > 0) write_batch();
+  has_batch_.store(false, std::memory_order_release);
+}
+
+void TextureTable::write_batch() {
   context_.vkUpdateDescriptorSets(context_.device, write_count_, writes_.data(), 0, nullptr);
   write_count_ = image_count_ = 0;
   seam::publish_mapped_writes();
 }
 
-Result<std::uint32_t> TextureTable::allocate(std::uint32_t count) {
-  if (spare_[count - 1].empty() && count <= context_.can.table_capacity - used_)
-    return std::exchange(used_, used_ + count);
-  for (std::uint32_t length = count; length <= max_bindings; ++length) {
-    std::vector<std::uint32_t>& spare = spare_[length - 1];
-    if (spare.empty()) continue;
-    const std::uint32_t first = spare.back();
-    spare.pop_back();
-    if (length > count) free(first + count, length - count);
-    return first;
-  }
-  return Error{ErrorCode::out_of_memory,
-               seam::text("groups of sampled textures hold ", context_.can.table_capacity,
-                          " bindings in all, which is this device's limit; share or drop some")};
+Result<TextureTable::Range> TextureTable::allocate(std::uint32_t count, bool transient) {
+  const auto take = [&](seam::RangeAllocator& from, std::uint32_t start) {
+    const auto range = from.allocate(count * entry_size, entry_size);
+    return range.bytes > 0 ? std::optional(Range{start + range.offset / entry_size, &from, range.node}) : std::nullopt;
+  };
+  if (const auto range = transient ? take(for_transient_, context_.can.table_capacity) : std::nullopt) return *range;
+  if (const auto range = take(for_any_, 0)) return *range;
+  return Error{ErrorCode::out_of_memory, seam::text("groups of sampled textures hold ", context_.can.table_capacity,
+                                                    " bindings in all, which is this device's limit")};
 }
 
 }  // namespace fenceline::vulkan

@@ -98,6 +98,14 @@ void BlitCommandEncoder::copyFromTexture(const Texture* source, UInteger slice, 
   });
 }
 
+void BlitCommandEncoder::fillBuffer(const Buffer* buffer, NS::Range range, std::uint8_t value) {
+  auto& encoder = open<BlitEncoder>(this);
+  require(range.length != 0 && range.length % 4 == 0, "on macOS, a fill is a multiple of 4, and not ", range.length);
+  const seam::BufferFill fill{
+      encoder.commands->use<model::Buffer>(buffer).at(range.location, range.length, 4, "a fill"), range.length, value};
+  encoder.record([=](model::Run& run) { run.list().copy({.fills = {&fill, 1}}); });
+}
+
 void BlitCommandEncoder::generateMipmaps(const Texture* texture) {
   auto& encoder = open<BlitEncoder>(this);
   auto& inner = encoder.commands->use<model::Texture>(texture);

@@ -53,8 +53,7 @@ void RenderEncoder::begin(const MTL::RenderPassDescriptor& pass) {
     require(!format_info(colors.back()).depth, "a colour attachment has a depth format");
     target.store = color.store == MTL::StoreActionStore || color.store == MTL::StoreActionStoreAndMultisampleResolve;
     const auto [r, g, b, a] = color.clear;
-    if (color.load == MTL::LoadActionClear)
-      target.clear = {static_cast<float>(r), static_cast<float>(g), static_cast<float>(b), static_cast<float>(a)};
+    if (color.load == MTL::LoadActionClear) target.clear = {r, g, b, a};
     if (color.load == MTL::LoadActionDontCare) target.clear = {1, 0, 1, 1};  // undefined, so make it show
 
     const bool resolves =
@@ -78,11 +77,12 @@ void RenderEncoder::begin(const MTL::RenderPassDescriptor& pass) {
   if (pass.stencil.target) {
     require(format_info(depth).stencil && pass.stencil.target.get() == pass.depth.target.get(),
             "the stencil attachment must be the depth attachment's texture, and have stencil");
-    require(pass.stencil.load == pass.depth.load && pass.stencil.store == pass.depth.store &&
-                pass.stencil.mip == pass.depth.mip && pass.stencil.layer == pass.depth.layer,
-            "the model treats depth and stencil alike");
+    require(pass.stencil.store == pass.depth.store && pass.stencil.mip == pass.depth.mip &&
+                pass.stencil.layer == pass.depth.layer,
+            "the model stores depth and stencil alike");
     stencil = depth;
-    depth_target.clear_stencil = static_cast<std::uint8_t>(pass.stencil.clear);
+    if (pass.stencil.load != MTL::LoadActionLoad)
+      depth_target.clear_stencil = static_cast<std::uint8_t>(pass.stencil.clear);
   }
   require(samples != 0, "a render pass has no attachment");
 

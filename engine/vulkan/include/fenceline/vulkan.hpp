@@ -31,7 +31,8 @@ struct Options {
   /// The instance and device extensions that an adopted device has enabled. The engine makes use of
   /// VK_KHR_swapchain, VK_EXT_memory_budget and VK_EXT_debug_utils.
   std::vector<std::string> adopted_extensions{};
-  /// How many sets the first descriptor pool of each chain holds. Later ones hold up to 16 times as many.
+  /// How many sets the first descriptor pool of each command list, and of each layout, holds. Later ones hold up to 16
+  /// times as many.
   std::uint32_t sets_per_descriptor_pool = 256;
   /// Where every Vulkan function comes from.
   PFN_vkGetInstanceProcAddr loader = vkGetInstanceProcAddr;

@@ -147,6 +147,7 @@ class BlitCommandEncoder : public CommandEncoder {
                        BlitOption option);
   void copyFromTexture(const Texture* source, UInteger slice, UInteger level, Origin origin, Size size,
                        const Texture* target, UInteger target_slice, UInteger target_level, Origin target_origin);
+  void fillBuffer(const Buffer* buffer, NS::Range range, std::uint8_t value);
   void generateMipmaps(const Texture* texture);
 };
 

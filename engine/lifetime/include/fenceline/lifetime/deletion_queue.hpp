@@ -13,6 +13,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <fenceline/lifetime/deleter.hpp>
 #include <fenceline/lifetime/fifo.hpp>
 #include <functional>
@@ -36,13 +38,16 @@ class DeletionQueue {
   /// A value on each queue's timeline.
   using Timelines = std::array<std::uint64_t, queue_count>;
 
-  /// Call before recording commands that may name resources.
+  /// Call before recording commands that may name resources. A RecordingGuard does that, and cannot forget to close.
   [[nodiscard]] RecordingId open() { return open_.emplace_back(RecordingId{next_recording_++}); }
 
-  /// Closes a recording whose commands are finished when `queue` reaches `value`.
+  /// Closes a recording whose commands are finished when `queue` reaches `value`. A mistake here would free things
+  /// early, so it aborts with a sentence.
   void submit(RecordingId recording, std::uint64_t value, std::size_t queue = 0) {
+    require(value != 0, "0 counts as finished from the start; number submissions from 1");
+    require(queue < queue_count, "there is no such queue");
     submitted_[queue] = std::max(submitted_[queue], value);
-    close(recording);
+    require(close(recording), "the recording is not open, so what it names may have been freed");
   }
 
   /// Closes a recording whose commands will never run.
@@ -112,6 +117,13 @@ class DeletionQueue {
   /// How many records have been retired and not yet reclaimed.
   [[nodiscard]] std::size_t size() const { return records_.size(); }
 
+  /// Gives back the memory that a burst of records has left unused.
+  void shrink() {
+    records_.shrink();
+    stamped_.shrink();
+    waiting_.shrink();
+  }
+
  private:
   struct WaitingBatch {
     std::uint64_t horizon;
@@ -125,9 +137,17 @@ class DeletionQueue {
     void operator()(Record&& record) const { record(); }
   };
 
-  void close(RecordingId recording) {
-    std::erase(open_, recording);
+  static void require(bool holds, const char* problem) {
+    if (holds) return;
+    std::fprintf(stderr, "fenceline: DeletionQueue::submit: %s\n", problem);
+    std::abort();
+  }
+
+  // Returns whether it was open.
+  bool close(RecordingId recording) {
+    const bool was_open = std::erase(open_, recording) > 0;
     stamp_closed_batches();
+    return was_open;
   }
 
   void stamp_closed_batches() {
@@ -149,6 +169,27 @@ class DeletionQueue {
   std::vector<RecordingId> open_;           // ascending
   std::uint64_t next_recording_ = 1;
   Timelines submitted_{};
+};
+
+/// Opens a recording, and abandons it on any way out of its scope that has not submitted it. One that was left open
+/// would hold back every later free. Thread safety: that of the queue, which its destructor uses too.
+template <class Queue>
+class RecordingGuard {
+ public:
+  explicit RecordingGuard(Queue& queue) : queue_(queue), id_(queue.open()) {}
+  RecordingGuard(RecordingGuard&& other) noexcept : queue_(other.queue_), id_(std::exchange(other.id_, closed)) {}
+  ~RecordingGuard() {
+    if (id_ != closed) queue_.abandon(id_);
+  }
+
+  /// As DeletionQueue::submit.
+  void submit(std::uint64_t value, std::size_t queue = 0) { queue_.submit(std::exchange(id_, closed), value, queue); }
+
+ private:
+  static constexpr RecordingId closed{0};
+
+  Queue& queue_;
+  RecordingId id_;
 };
 
 }  // namespace fenceline

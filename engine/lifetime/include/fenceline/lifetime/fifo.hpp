@@ -16,9 +16,8 @@ class Fifo {
   Fifo& operator=(const Fifo&) = delete;
   ~Fifo() {
     while (!empty()) pop();
-    for (Block* list : {head_, spare_}) {
-      while (list != nullptr) delete std::exchange(list, list->next);
-    }
+    shrink();
+    delete head_;
   }
 
   [[nodiscard]] bool empty() const { return size_ == 0; }
@@ -44,6 +43,11 @@ class Fifo {
       first_ = 0;
     }
     return value;
+  }
+
+  /// Frees the blocks that it has emptied.
+  void shrink() {
+    while (spare_ != nullptr) delete std::exchange(spare_, spare_->next);
   }
 
  private:

@@ -28,14 +28,26 @@ class Pool {
     for (std::uint32_t index = 0; index < slot_count_; index += chunk_size) delete &chunk_of(index);
   }
 
-  /// Takes a slot, the one that has been free longest. Returns the null handle if the pool is full.
-  [[nodiscard]] Handle<Kind> acquire() {
-    if (free_.empty() && !add_slot()) return {};
+  /// Takes a slot, the one that has been free longest, and calls `fill(handle, value)`. Only then does the handle go
+  /// live, so a thread that finds it sees all that `fill` wrote. Returns the null handle if the pool is full.
+  template <class Fill>
+  [[nodiscard]] Handle<Kind> acquire(Fill&& fill) {
+    if (full()) return {};
+    if (free_.empty()) add_slot();
     const Handle<Kind> handle = free_.pop();
+    fill(handle, at(handle));
     live(handle.index()).store(handle.bits(), std::memory_order_release);
     ++live_count_;
     return handle;
   }
+
+  /// Takes a slot as it was left. Fill it before another thread can look for it.
+  [[nodiscard]] Handle<Kind> acquire() {
+    return acquire([](Handle<Kind>, Value&) {});
+  }
+
+  /// Whether acquire would fail.
+  [[nodiscard]] bool full() const { return free_.empty() && slot_count_ == capacity; }
 
   /// The value of a live handle; null for any other.
   [[nodiscard, gnu::always_inline]] Value* find(Handle<Kind> handle) const {
@@ -99,11 +111,9 @@ class Pool {
     return chunk_of(index).live[index % chunk_size];
   }
 
-  [[gnu::noinline]] bool add_slot() {
-    if (slot_count_ == capacity) return false;
+  [[gnu::noinline]] void add_slot() {
     if (slot_count_ % chunk_size == 0) chunks_[slot_count_ / chunk_size].store(new Chunk, std::memory_order_release);
     free_.push(Handle<Kind>(slot_count_++, 1, tag_));
-    return true;
   }
 
   // Of fixed size, so that readers never see it move.

@@ -16,6 +16,7 @@ struct Access;
 struct Ticket {
   std::uint32_t queue = 0;
   std::uint64_t value = 0;
+  std::uint64_t device = 0;  ///< tells devices apart
 };
 
 /// A recording: a sequence of passes. While it is open nothing that is destroyed is freed, so keep it brief.
@@ -30,7 +31,7 @@ class Commands {
   /// Records a render pass by calling `record(RenderPass&)`.
   template <std::invocable<RenderPass&> Record>
   void render(const RenderPassDesc& desc, Record&& record, Where where = Where::current()) {
-    if (begin_render(desc, where)) run(RenderPass(*recording_), record);
+    run(begin_render(desc, where), record);
   }
   /// Records a render pass that only clears or resolves.
   void render(const RenderPassDesc& desc, Where where = Where::current()) {
@@ -40,16 +41,17 @@ class Commands {
   /// Records a compute pass by calling `record(ComputePass&)`.
   template <std::invocable<ComputePass&> Record>
   void compute(std::string_view name, Record&& record, Where where = Where::current()) {
-    if (begin_compute(name, where)) run(ComputePass(*recording_), record);
+    run(begin_compute(name, where), record);
   }
 
   /// Records a copy pass by calling `record(CopyPass&)`.
   template <std::invocable<CopyPass&> Record>
   void copy(Record&& record, Where where = Where::current()) {
-    if (begin_copy(where)) run(CopyPass(*recording_), record);
+    run(begin_copy(where), record);
   }
 
-  /// Makes a buffer that holds `data`, and is destroyed when this recording closes. It works inside a pass too.
+  /// Makes a buffer that holds `data`, which may be empty, and is destroyed when this recording closes. It works inside
+  /// a pass too.
   [[nodiscard]] BufferHandle transient_buffer(Usage usage, Bytes data, Where where = Where::current());
   /// Makes a group that is destroyed when this recording closes. It works inside a pass too.
   [[nodiscard]] GroupHandle transient_group(const List<Binding>& bindings, Where where = Where::current());
@@ -63,27 +65,26 @@ class Commands {
  protected:
   Commands(std::shared_ptr<detail::Core> core, detail::Recording* recording);
 
-  std::shared_ptr<detail::Core> core_;
-  detail::Recording* recording_;
-
  private:
   friend class Device;
   friend struct seam::Access;
 
   template <class Pass, class Record>
-  void run(Pass pass, Record& record) {
+  void run(Pass* pass, Record& record) {
+    if (pass == nullptr) return;
     // Ends the pass even if `record` throws.
     const auto end = [](detail::Recording* recording) { end_pass(*recording); };
     const std::unique_ptr<detail::Recording, decltype(end)> guard(recording_, end);
-    record(pass);
+    record(*pass);
   }
 
-  Result<> check_open(std::string_view function, Where where) const;
-  Result<> check_between_passes(std::string_view function, Where where) const;
-  bool begin_render(const RenderPassDesc& desc, Where where);
-  bool begin_compute(std::string_view name, Where where);
-  bool begin_copy(Where where);
+  RenderPass* begin_render(const RenderPassDesc& desc, Where where);
+  ComputePass* begin_compute(std::string_view name, Where where);
+  CopyPass* begin_copy(Where where);
   static void end_pass(detail::Recording& recording);
+
+  std::shared_ptr<detail::Core> core_;
+  detail::Recording* recording_;  // null once it has been submitted or moved from
 };
 
 }  // namespace fenceline

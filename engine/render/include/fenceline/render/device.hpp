@@ -33,19 +33,22 @@ struct Message {
 struct DeviceDesc {
   std::string adapter{};               ///< part of an adapter's name; left out, the best one, a GPU before software
   std::uint32_t frames_in_flight = 2;  ///< 1 to 4
-  bool validate = false;               ///< turns on the backend's own validation, and native debug names
+  bool validate = false;               ///< turns on the backend's validation and names, and makes undefined bytes loud
   bool time_passes = false;            ///< makes Device::pass_times work
 
-  std::uint64_t memory_limit = 0;             ///< in bytes, below the driver's budget; 0 means none
-  std::uint64_t staging_limit = 64ULL << 20;  ///< uploads wait for the GPU before they would stage more
+  /// In bytes, below the driver's budget; 0 means none. Buffers and textures leave part of it to the frames' own data.
+  std::uint64_t memory_limit = 0;
+  /// Uploads wait for the GPU before they would stage more than this, or than a quarter of `memory_limit`.
+  std::uint64_t staging_limit = 64ULL << 20;
 
   /// How long a recording may hold back what has been destroyed before that is reported.
   std::chrono::seconds open_recording_patience{10};
 
-  /// Takes every diagnostic, on the thread that caused it, and must not use the device. The default prints them.
+  /// Takes every diagnostic, on the thread that caused it. The default prints them. For a misuse it may use the device,
+  /// and may throw to the caller; for the other kinds it must not use the device.
   std::function<void(const Message&)> on_message{};
-  /// Called when creating, resizing or writing a resource is about to fail for want of so many bytes, on that thread,
-  /// so perhaps on several at once. It may drop resources; the engine then tries again.
+  /// Called when anything is about to fail for want of so many bytes, or when frames need that much more room; on that
+  /// thread, so perhaps on several at once. It may drop resources; the engine then tries again.
   std::function<void(std::uint64_t bytes)> on_memory_pressure{};
 
   /// These change no picture, and exist for debugging.
@@ -64,7 +67,8 @@ struct Upload {
 
 /// A GPU, with its resources and its frame loop. A backend's create_device makes one. Dropping it waits for the GPU,
 /// frees everything, and reports the resources that were still alive.
-/// Thread safety: every member may be called from any thread at any time, but no call may overlap the destructor.
+/// Thread safety: every member may be called from any thread at any time. The destructor waits for the calls that are
+/// under way, and refuses later ones as ErrorCode::device_lost.
 class Device {
  public:
   Device(Device&&) noexcept = default;
@@ -82,7 +86,8 @@ class Device {
   Result<Upload<Buffer>> upload_buffer(const BufferDesc& desc, Where where = Where::current());
   Result<Upload<Texture>> upload_texture(const TextureDesc& desc, Where where = Where::current());
 
-  /// Overwrites part of a resource, after all that has been submitted and before the next submit.
+  /// Overwrites part of a resource, after all that has been submitted and before the next submit. Up to the staging
+  /// limit, any submit sees all of it or none; more goes in pieces, and another thread's submit may come between them.
   Result<> write(BufferSlice target, Bytes data, Where where = Where::current());
   Result<> write(TextureHandle target, const TextureRegion& region, Bytes data, Where where = Where::current());
 
@@ -113,14 +118,14 @@ class Device {
   [[nodiscard]] std::uint32_t frames_in_flight() const;
 
   /// Whether the GPU has finished a ticket's work. It never waits.
-  [[nodiscard]] bool is_complete(Ticket ticket);
+  [[nodiscard]] bool is_complete(Ticket ticket, Where where = Where::current());
   /// Waits for a ticket's work.
-  Result<> wait(Ticket ticket);
+  Result<> wait(Ticket ticket, Where where = Where::current());
   /// Waits for all submitted work and all uploads, then reclaims.
   Result<> wait_idle();
   /// Frees all that is due, without waiting. Frames and allocations do this by themselves.
   void reclaim();
-  /// Gives cached textures and empty pool blocks back to the driver. Idle ones go by themselves after a while.
+  /// Gives back cached textures, empty blocks and pools, and spare lists. Idle ones go by themselves after a while.
   void trim();
 
   /// Copies from the GPU in a submit of its own, and returns without waiting. See CopyPass::read.
@@ -153,6 +158,8 @@ class Device {
  private:
   friend struct seam::Access;
   explicit Device(std::shared_ptr<detail::Core> core) : core_(std::move(core)) {}
+  // Aborts with a sentence if this has been moved from, since there is then no callback to tell.
+  [[nodiscard]] detail::Core& core() const;
   Result<Frame> begin_frame(const std::shared_ptr<detail::SurfaceState>& surface, Where where);
 
   std::shared_ptr<detail::Core> core_;

@@ -1,5 +1,6 @@
 // The three kinds of pass. A pass sees all that earlier passes wrote: barriers are automatic. A mistake goes to the
-// diagnostics callback and fails the submit. Thread safety: a pass belongs to the function that it is handed to.
+// diagnostics callback and fails the submit. Thread safety: a pass belongs to the function that it is handed to, and
+// cannot be copied out of it.
 #pragma once
 
 #include <array>
@@ -11,8 +12,21 @@
 namespace fenceline {
 
 namespace detail {
+
 struct Recording;
-}
+
+class Pass {
+ public:
+  Pass(const Pass&) = delete;
+  Pass& operator=(const Pass&) = delete;
+
+ protected:
+  explicit Pass(Recording& recording) : recording_(recording) {}
+
+  Recording& recording_;
+};
+
+}  // namespace detail
 
 /// A linear colour.
 struct Color {
@@ -39,16 +53,19 @@ struct ColorTarget {
   std::uint32_t mip = 0;
   std::uint32_t layer = 0;
   bool store = true;  ///< false leaves the contents undefined, which saves bandwidth
+  /// In place of `clear`, for an integer format: a float cannot hold every value above 2^24.
+  std::optional<std::array<std::uint32_t, 4>> clear_integers{};
 };
 
 /// The depth and stencil target of a render pass.
 struct DepthTarget {
   TextureHandle target{};
-  std::optional<float> clear{};  ///< left out, depth and stencil are kept
-  std::uint8_t clear_stencil = 0;
+  std::optional<float> clear{};                 ///< left out, depth is kept
+  std::optional<std::uint8_t> clear_stencil{};  ///< left out, stencil is cleared to 0 if depth is cleared, or else kept
   std::uint32_t mip = 0;
   std::uint32_t layer = 0;
-  bool store = true;  ///< false leaves the contents undefined, which saves bandwidth
+  bool store = true;          ///< false leaves the contents undefined, which saves bandwidth
+  bool keep_stencil = false;  ///< makes `clear` leave the stencil alone
 };
 
 /// For Commands::render. All targets have one size and one sample count.
@@ -125,21 +142,18 @@ struct Draw {
 };
 
 /// Takes draws whose order does not matter, such as opaque geometry under a depth test.
-class DrawList {
+class DrawList : detail::Pass {
  public:
   /// Checks and copies a draw.
   void add(const Draw& draw, Where where = Where::current());
 
  private:
   friend class RenderPass;
-  explicit DrawList(detail::Recording& recording) : recording_(recording) {}
-  void finish();
-
-  detail::Recording& recording_;
+  explicit DrawList(detail::Recording& recording) : Pass(recording) {}
 };
 
 /// Draws into the targets of Commands::render.
-class RenderPass {
+class RenderPass : detail::Pass {
  public:
   /// Draws after all the draws before it.
   void draw(const Draw& draw, Where where = Where::current());
@@ -147,25 +161,25 @@ class RenderPass {
   /// Calls `fill(DrawList&)`, groups the draws that it adds by their state, and issues each group together.
   template <std::invocable<DrawList&> Fill>
   void draw_list(Fill&& fill) {
-    DrawList list(recording_);
-    fill(list);
-    list.finish();
+    fill(list_);
+    finish_list();
   }
 
-  /// Maps clip space to a rectangle. A pass starts with the whole target.
+  /// Maps clip space to a rectangle; in an empty one, nothing is drawn. A pass starts with the whole target.
   void set_viewport(Rect viewport, Where where = Where::current());
   /// Drops pixels outside a rectangle, which is clipped to the target. A pass starts with the whole target.
-  void set_scissor(Rect scissor);
+  void set_scissor(Rect scissor, Where where = Where::current());
   /// Sets the value that the stencil test compares with and writes. A pass starts with 0.
-  void set_stencil_reference(std::uint8_t reference);
+  void set_stencil_reference(std::uint8_t reference, Where where = Where::current());
   /// The size of the targets.
   [[nodiscard]] Extent size() const;
 
  private:
-  friend class Commands;
-  explicit RenderPass(detail::Recording& recording) : recording_(recording) {}
+  friend struct detail::Recording;
+  explicit RenderPass(detail::Recording& recording) : Pass(recording) {}
+  void finish_list();
 
-  detail::Recording& recording_;
+  DrawList list_{recording_};
 };
 
 /// A count of workgroups along each axis. It is also the layout of an indirect dispatch.
@@ -185,20 +199,18 @@ struct Dispatch {
 };
 
 /// Runs compute shaders, for Commands::compute.
-class ComputePass {
+class ComputePass : detail::Pass {
  public:
   /// Dispatches. It sees what the dispatches before it wrote.
   void dispatch(const Dispatch& dispatch, Where where = Where::current());
 
  private:
-  friend class Commands;
-  explicit ComputePass(detail::Recording& recording) : recording_(recording) {}
-
-  detail::Recording& recording_;
+  friend struct detail::Recording;
+  explicit ComputePass(detail::Recording& recording) : Pass(recording) {}
 };
 
 /// Moves data, for Commands::copy. Each step sees the steps before it. Texels are tightly packed.
-class CopyPass {
+class CopyPass : detail::Pass {
  public:
   /// Overwrites part of a buffer. Commands before this one still see the old bytes.
   void write(BufferSlice target, Bytes data, Where where = Where::current());
@@ -215,7 +227,7 @@ class CopyPass {
   void copy(TextureHandle source, const TextureRegion& from, TextureHandle target, const TextureRegion& to,
             Where where = Where::current());
 
-  /// Fills every mip of a texture from the first.
+  /// Fills every mip of a texture from the first. Each texel is the mean of the area that it covers, at any size.
   void generate_mips(TextureHandle texture, Where where = Where::current());
 
   /// Starts to bring bytes back to the CPU. A size of 0 means the rest of the buffer.
@@ -224,10 +236,8 @@ class CopyPass {
   [[nodiscard]] Readback read(TextureHandle source, const TextureRegion& region = {}, Where where = Where::current());
 
  private:
-  friend class Commands;
-  explicit CopyPass(detail::Recording& recording) : recording_(recording) {}
-
-  detail::Recording& recording_;
+  friend struct detail::Recording;
+  explicit CopyPass(detail::Recording& recording) : Pass(recording) {}
 };
 
 }  // namespace fenceline

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
 #include <fenceline/render/handles.hpp>
 #include <fenceline/render/result.hpp>
 #include <memory>
@@ -23,17 +22,19 @@ class Readback {
   Result<std::span<const std::byte>> wait() const&;
   void wait() const&& = delete;  ///< the bytes would go with the temporary; use wait_as
 
-  /// Waits, and copies the bytes out as values of one type.
+  /// Waits, and copies the bytes out as values of one type. It is safe even while another thread drops the Device.
   template <class T>
   Result<std::vector<T>> wait_as() const {
     const auto bytes = wait();
     if (!bytes) return bytes.error();
     std::vector<T> values(bytes->size() / sizeof(T));
-    if (!values.empty()) std::memcpy(values.data(), bytes->data(), values.size() * sizeof(T));
+    FENCELINE_TRY(copy_to(values.data(), values.size() * sizeof(T)));
     return values;
   }
 
  private:
+  Result<> copy_to(void* target, std::size_t size) const;
+
   std::shared_ptr<detail::Core> core_;
   Buffer buffer_;
 };

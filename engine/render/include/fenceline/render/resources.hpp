@@ -33,7 +33,7 @@ struct BufferDesc {
   std::string_view name{};
   Usage usage{};
   std::uint64_t size = 0;  ///< 0 means the size of `data`
-  Bytes data{};            ///< the first bytes; the rest are undefined until written
+  Bytes data{};            ///< the first bytes; the rest are zeros in a storage or indirect buffer, or else undefined
 };
 
 /// A buffer from an offset on. A Buffer or a BufferHandle converts to it.
@@ -78,7 +78,7 @@ struct TextureDesc {
   std::uint32_t mips = 1;
   std::uint32_t samples = 1;
   /// Tightly packed rows, layer after layer. Either every mip, largest first, or the first alone, and the others are
-  /// generated. Without data the texels are undefined until written.
+  /// generated. Without data, a storage texture or a target holds zeros, and any other is undefined until written.
   Bytes data{};
 };
 

@@ -30,7 +30,7 @@ class Surface {
   /// Sets the size in pixels, from the next frame on. While it is zero, frames are skipped.
   void resize(Extent size);
   /// Sets the present mode, from the next frame on.
-  void set_present_mode(PresentMode mode);
+  void set_present_mode(PresentMode mode, Where where = Where::current());
   /// The format of the backbuffer, which never changes. It is 8-bit sRGB, in the channel order that the system likes.
   [[nodiscard]] Format format() const;
 
@@ -41,6 +41,8 @@ class Surface {
   friend class Device;
   friend struct seam::Access;
   explicit Surface(std::shared_ptr<detail::SurfaceState> state) : state_(std::move(state)) {}
+  // Aborts with a sentence if this has been moved from, since there is then no callback to tell.
+  [[nodiscard]] detail::SurfaceState& state() const;
 
   std::shared_ptr<detail::SurfaceState> state_;
 };

@@ -27,6 +27,7 @@ struct BufferRequest {
   Category category{};
   Memory memory{};
   std::uint64_t size = 0;
+  std::uint64_t headroom = 0;  ///< how much of the driver's budget it must leave
 };
 
 /// For Backend::create_texture.
@@ -34,6 +35,7 @@ struct TextureRequest {
   TextureShape shape{};
   Category category{};
   bool on_both_queues = false;
+  std::uint64_t headroom = 0;  ///< how much of the driver's budget it must leave
 };
 
 /// What a device can do with a format that it supports.
@@ -53,7 +55,7 @@ struct Submission {
 };
 
 /// One device of a graphics API. Every member may be called from any thread, but submit from one at a time for each
-/// queue, and Group::fill and Group::clear from one at a time in all. It outlives every object that it makes.
+/// queue, and Group::fill, Group::clear and free_idle_pools from one at a time in all. It outlives all that it makes.
 class Backend : public Object {
  public:
   DeviceInfo info{};
@@ -71,8 +73,8 @@ class Backend : public Object {
                                                             const PipelineLayout& layout) = 0;
   virtual Result<std::unique_ptr<CommandList>> create_command_list(Queue queue) = 0;
 
-  /// Finishes whatever Group::fill has put off. Called as fill is, before each submit and before anything is freed.
-  virtual void publish_groups() {}
+  /// Counts a round, and frees what groups are cut from, where that has been empty for more than `patience` of them.
+  virtual void free_idle_pools(std::uint32_t /*patience*/) {}
 
   /// On failure nothing has been submitted, and the lists may be submitted again.
   virtual Result<> submit(const Submission& submission) = 0;
@@ -85,7 +87,7 @@ class Backend : public Object {
   [[nodiscard]] virtual std::string allocator_json() = 0;
 };
 
-/// Sends a message to DeviceDesc::on_message, or prints it.
+/// Sends a message to DeviceDesc::on_message, or prints it. No exception comes out.
 void report(const DeviceDesc& desc, const Message& message);
 
 /// The index of the first adapter whose name holds `wanted`, in any case.

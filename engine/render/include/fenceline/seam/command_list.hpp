@@ -27,7 +27,7 @@ struct Subresource {
 struct ColorTarget {
   Subresource target{};
   Subresource resolve{};
-  std::optional<Color> clear{};
+  std::optional<std::array<double, 4>> clear{};  ///< for an integer format, whole numbers that it can hold
   bool store = true;
 };
 
@@ -35,7 +35,7 @@ struct ColorTarget {
 struct DepthTarget {
   Subresource target{};
   std::optional<float> clear{};
-  std::uint8_t clear_stencil = 0;
+  std::optional<std::uint8_t> clear_stencil{};
   bool store = true;
 };
 
@@ -79,6 +79,13 @@ struct BufferCopy {
   std::uint64_t size = 0;
 };
 
+/// Sets bytes to one value. The offset and the size are multiples of 4.
+struct BufferFill {
+  BufferAt target{};
+  std::uint64_t size = 0;
+  std::uint8_t value = 0;
+};
+
 /// A copy between tightly packed texels, at a multiple of the texel's size, and a texture. Of a depth format, the
 /// depth alone.
 struct TexelCopy {
@@ -105,7 +112,10 @@ struct CopyBatch {
   std::span<const TexelCopy> to_textures{};
   std::span<const TexelCopy> from_textures{};
   std::span<const TextureCopy> textures{};
-  std::span<Texture* const> generate_mips{};  ///< after the copies; each is also in `created` or `written`
+  std::span<const BufferFill> fills{};
+  /// Each of these is also in `created` or `written`.
+  std::span<Texture* const> zeroed{};         ///< as a whole; storage textures and targets
+  std::span<Texture* const> generate_mips{};  ///< after the copies; every side above 1 is even, in all but the last mip
 };
 
 /// Mapped memory that the GPU can read until the list has run.
@@ -118,9 +128,11 @@ struct Scratch {
 class ScratchSource {
  public:
   /// The least that a block holds.
-  static constexpr std::uint64_t block_bytes = 64 << 10;
+  static constexpr std::uint64_t block_bytes = 4 << 10;
   /// Another block. If there is none, its buffer is null and the recording has failed: drop the command.
   virtual Scratch next_block() = 0;
+  /// Says, as the list ends, that it has left so many bytes at the end of its last block.
+  virtual void give_back(std::uint64_t /*bytes*/) {}
 
  protected:
   ~ScratchSource() = default;

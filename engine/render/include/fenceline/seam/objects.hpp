@@ -2,11 +2,11 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <fenceline/render/passes.hpp>
 #include <fenceline/render/result.hpp>
+#include <fenceline/seam/mapped_writes.hpp>
 #include <span>
 
 namespace fenceline::seam {
@@ -26,13 +26,6 @@ struct Buffer : Object {
   std::byte* mapped = nullptr;  ///< coherent; null if the CPU cannot reach it
   std::uint64_t allocated_bytes = 0;
 };
-
-/// Call after writing to mapped memory. Such writes can stay in one core's write-combining buffers until that core
-/// makes an atomic exchange, and another thread may do the submit.
-inline void publish_mapped_writes() {
-  volatile std::atomic_flag fence;
-  fence.test_and_set();
-}
 
 /// A texture. Between passes it is in the resting state that its usage gives it.
 struct Texture : Object {
@@ -77,7 +70,7 @@ struct Group : Object {
 
   BindingDetails details{};  ///< set from above, since a resize changes them with the group
 
-  /// Fills an empty group. A transient one may take its storage from its list, and is cleared before that is reset.
+  /// Fills an empty group. A transient one may take its storage from its list, and is not used once that is reset.
   virtual Result<> fill(std::span<const Binding> bindings, CommandList* transient_in) = 0;
   /// Empties it, once the GPU has finished with it.
   virtual void clear() = 0;
@@ -105,6 +98,10 @@ struct PipelineLayout {
   std::uint32_t constants_bytes = 0;
   Workgroups workgroup_size{};
   std::uint64_t shared_bytes = 0;
+
+  [[nodiscard]] bool writes(std::uint32_t set, std::uint32_t binding) const {
+    return (writable[set] >> binding & 1) != 0;
+  }
 };
 
 }  // namespace fenceline::seam

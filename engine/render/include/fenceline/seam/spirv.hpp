@@ -15,11 +15,11 @@ enum Op : std::uint16_t {
   op_name = 5, op_member_name = 6, op_entry_point = 15, op_execution_mode = 16, op_capability = 17,
   op_type_bool = 20, op_type_int = 21, op_type_float = 22, op_type_vector = 23, op_type_matrix = 24, op_type_image = 25, op_type_sampled_image = 27,
   op_type_array = 28, op_type_runtime_array = 29, op_type_struct = 30, op_type_pointer = 32, op_constant = 43,
-  op_function = 54, op_function_call = 57, op_variable = 59, op_load = 61, op_access_chain = 65,
+  op_spec_constant = 50, op_function = 54, op_function_end = 56, op_function_call = 57, op_variable = 59, op_load = 61, op_access_chain = 65,
   op_decorate = 71, op_member_decorate = 72, op_integer_add = 128,
 };
 enum Decoration : std::uint32_t {
-  array_stride = 6, built_in = 11, non_writable = 24, location = 30, binding = 33, descriptor_set = 34, offset = 35
+  row_major = 4, array_stride = 6, matrix_stride = 7, built_in = 11, non_writable = 24, location = 30, binding = 33, descriptor_set = 34, offset = 35
 };
 enum StorageClass : std::uint32_t { uniform_constant = 0, input = 1, uniform = 2, output = 3, workgroup = 4 };
 // clang-format on
@@ -59,7 +59,7 @@ struct Module {
   std::unordered_map<std::uint32_t, Instruction> definitions;  ///< of types and constants
   std::unordered_multimap<std::uint32_t, Instruction> decorations;
 
-  /// Splits a module. Gives nothing if the words are not SPIR-V.
+  /// Splits a module. Gives nothing if the words are not SPIR-V, or not all of it.
   static std::optional<Module> parse(std::span<const std::uint32_t> words);
   /// The instruction that defines a type or a constant; an empty one if there is none.
   [[nodiscard]] Instruction type(std::uint32_t id) const;
@@ -68,7 +68,7 @@ struct Module {
   /// The value of a decoration of a type, or of one of its members.
   [[nodiscard]] std::optional<std::uint32_t> decoration(std::uint32_t id, Decoration wanted,
                                                         std::optional<std::uint32_t> member = {}) const;
-  /// The least bytes that a value spans: matrices count as packed, and an array without a length counts as empty.
+  /// The least bytes that a value spans. An array without a length counts as empty.
   [[nodiscard]] std::uint64_t size_of(std::uint32_t type_id) const;
   /// The variable with a name, or null.
   [[nodiscard]] const Variable* find(std::string_view name) const;

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-namespace fenceline::detail {
+namespace fenceline::seam {
 
-// Divides one block into ranges, in constant time, with a two-level segregated fit. It stands here, and is not one of
-// VMA's virtual blocks, because it serves every backend and takes alignments that are not powers of two.
+/// Divides one block into ranges, in constant time, with a two-level segregated fit. It stands here, and is not one of
+/// VMA's virtual blocks, because it serves every backend and takes alignments that are not powers of two.
 class RangeAllocator {
  public:
   static constexpr std::uint32_t granule = 16;
@@ -20,7 +20,7 @@ class RangeAllocator {
 
   explicit RangeAllocator(std::uint32_t capacity);
 
-  // The alignment is any multiple of the granule. Gives a range of no bytes if nothing fits.
+  /// The alignment is any multiple of the granule. Gives a range of no bytes if nothing fits.
   Range allocate(std::uint32_t size, std::uint32_t alignment);
   void free(std::uint32_t node);
   [[nodiscard]] bool empty() const { return range_count_ == 0; }
@@ -55,4 +55,4 @@ class RangeAllocator {
   std::array<std::uint32_t, bin_count> bins_{};
 };
 
-}  // namespace fenceline::detail
+}  // namespace fenceline::seam

@@ -1,4 +1,4 @@
-// For the faults of planted_faults.cmake.
+// For the faults that plant.cmake plants.
 #pragma once
 
 #include <cstdlib>

@@ -1,0 +1,7 @@
+#version 460
+#include <fenceline.glsl>
+
+FENCELINE_CONSTANTS(vec4 corners; vec4 color;);  // compare quad.glsl
+layout(location = 0) out vec4 color;
+
+void main() { color = vec4(constants.color); }
