@@ -1,4 +1,4 @@
-add_library(render_helpers STATIC helpers.cpp random_steps.cpp)
+add_library(render_helpers STATIC helpers.cpp random_steps.cpp tagged_points.cpp)
 fenceline_add_shaders(render_helpers SOURCES
   shaders/add.comp shaders/color.frag shaders/invert.comp shaders/kinds.frag shaders/point.frag shaders/point.vert
   shaders/quad.vert shaders/sample.frag shaders/tagged.frag shaders/two_colors.frag shaders/two_streams.vert

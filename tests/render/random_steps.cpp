@@ -4,12 +4,12 @@
 
 namespace fenceline::test {
 
-RandomSteps::RandomSteps(Device& device, Surface window, std::function<void(std::size_t)> finish)
+RandomSteps::RandomSteps(Device& device, Surface window, Finish finish)
     : device_(device),
       window_(std::move(window)),
       finish_(std::move(finish)),
       pipeline_(Helpers(device).point_pipeline(shader.tagged)),
-      canvas_(Helpers(device).target({64, 64}, Format::rgba32_uint)) {}
+      canvas_(Plot::create_canvas(device)) {}
 
 void RandomSteps::take(Step step, std::uint32_t choice) {
   Thing& thing = things_[choice % things_.size()];
@@ -19,13 +19,12 @@ void RandomSteps::take(Step step, std::uint32_t choice) {
     case create_in_background: make(thing, step == create_in_background, choice); break;
     case destroy: thing = {}; break;
     case resize:
-      if (thing.vertices)
-        device_.resize(thing.vertices, 4 + (device_.size_of(thing.vertices).value() + choice) % 3000).value();
+      if (thing) thing.resize(device_, choice);
       break;
-    case use_in_frame: use(opened_frame(), thing); break;
+    case use_in_frame: use(opened_frame(), choice); break;
     case use_in_worker:
       if (!worker.commands) worker.commands = device_.begin_commands().value();
-      use(worker, thing);
+      use(worker, choice);
       break;
     case present: close(opened_frame(), true); break;
     case abandon_frame: close(opened_frame(), false); break;
@@ -41,8 +40,10 @@ void RandomSteps::take(Step step, std::uint32_t choice) {
     case abandon_worker: close(worker, false); break;
     case change_frames_in_flight: device_.set_frames_in_flight(1 + (device_.frames_in_flight() + choice) % 4); break;
     case reclaim: device_.reclaim(); break;
-    case finish_graphics: finish_(0); break;
-    case finish_transfer: finish_(1); break;
+    case finish_graphics:
+    case finish_transfer:
+      if (finish_) finish_(step == finish_graphics ? 0 : 1);
+      break;
     case step_count: break;
   }
 }
@@ -68,15 +69,10 @@ void RandomSteps::settle() {
 }
 
 void RandomSteps::make(Thing& thing, bool in_background, std::uint32_t choice) {
-  const std::uint32_t tag = next_tag_++;
-  const BufferDesc buffer{.usage = Usage::vertex, .size = 4 + choice % 2000, .data = tag};
-  const TextureDesc texture{.format = Format::r32_uint, .size = {1, 1}, .data = tag};
-  thing.tag = tag;
-  thing.vertices =
-      in_background ? device_.upload_buffer(buffer).value().resource : device_.create_buffer(buffer).value();
-  thing.texture =
-      in_background ? device_.upload_texture(texture).value().resource : device_.create_texture(texture).value();
-  thing.group = Helpers(device_).group({sampled(thing.texture)});
+  // Any of the parts, or the wait for one upload would hide that another had none.
+  const std::uint32_t uploaded = in_background ? 7 - choice / 16 % 7 : 0;
+  for (const Thing::Part part : Thing::parts_with_data)
+    thing.create(device_, part, next_tag_++, (uploaded >> part & 1) != 0);
 }
 
 RandomSteps::Recorder& RandomSteps::opened_frame() {
@@ -84,33 +80,44 @@ RandomSteps::Recorder& RandomSteps::opened_frame() {
   return frame_;
 }
 
-void RandomSteps::use(Recorder& recorder, const Thing& thing) {
-  if (!thing.vertices) return;
+void RandomSteps::use(Recorder& recorder, std::uint32_t choice) {
+  constexpr std::array interruptions{create,  create_in_background, destroy,        resize,
+                                     reclaim, finish_graphics,      finish_transfer};
+  // Not for a choice of 0, so that a sequence of such steps holds no others.
+  const bool interrupted = choice / 16 % 4 != 0;
+  std::minstd_rand random(choice + 1);
+  std::size_t next_thing = choice;
   Commands& commands = *recorder.commands;
-  const GroupHandle group = thing.tag % 3 == 0 ? commands.transient_group({sampled(thing.texture)}) : thing.group;
-  commands.render({.color = {{canvas_}}}, [&](RenderPass& pass) {
-    pass.draw({.pipeline = pipeline_,
-               .groups = {group},
-               .vertices = thing.vertices,
-               .constants = Point{0, 0, thing.tag},
-               .count = 1});
+  Plot& plot = recorder.plots.emplace_back(next_tag_++);
+  plot.record(commands, canvas_, [&](RenderPass& pass) {
+    // A change of indexing ends a run.
+    for (std::uint32_t runs = 1 + random() % 2; runs > 0; --runs) {
+      const Indexing indexing = every_indexing[random() % every_indexing.size()];
+      for (std::uint32_t draws = 1 + random() % 20; draws > 0; --draws) {
+        if (const Thing& thing = things_[std::exchange(next_thing, random()) % things_.size()]) {
+          const bool transient = random() % 8 == 0;
+          plot.draw(pass, pipeline_, transient ? with_transient_group(commands, thing.view()) : thing.view(), indexing);
+        }
+        if (!interrupted || random() % 10 != 0) continue;
+        const Step step = interruptions[random() % interruptions.size()];
+        take(step, random() % 100'000);
+      }
+    }
   });
-  commands.copy([&](CopyPass& pass) { recorder.checks.push_back({pass.read(canvas_, {.size = {1, 1}}), thing.tag}); });
 }
 
 void RandomSteps::close(Recorder& recorder, bool submit) {
   if (recorder.commands && submit) {
     recorder.commands->submit().value();
-    std::ranges::move(recorder.checks, std::back_inserter(submitted_));
+    std::ranges::move(recorder.plots, std::back_inserter(submitted_));
   }
   recorder = {};
 }
 
 void RandomSteps::check_arrivals(bool wait) {
-  for (; !submitted_.empty() && (wait || submitted_.front().seen.ready()); submitted_.pop_front()) {
-    const auto& [seen, tag] = submitted_.front();
-    ++checked_draws;
-    if (seen.wait_as<Seen>().value()[0] != Seen{tag, tag, 0, tag}) ++wrong_draws;
+  for (; !submitted_.empty() && (wait || submitted_.front().has_arrived()); submitted_.pop_front()) {
+    checked_draws += submitted_.front().draws();
+    wrong_draws += submitted_.front().count_wrong_draws();
   }
 }
 

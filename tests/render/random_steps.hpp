@@ -1,10 +1,10 @@
-// Takes the steps that a program might, in any order, on any device. Every draw reads a buffer and a texture that hold
-// tags of their own, and is read back: a resource that was freed early shows as poison or as another's tag.
+// Takes the steps that a program might, in any order, on any device. A use is a pass of tagged points, in runs that a
+// backend can merge, with other steps between its draws. Every draw is read back.
 #pragma once
 
 #include <deque>
 
-#include "helpers.hpp"
+#include "tagged_points.hpp"
 
 namespace fenceline::test {
 
@@ -17,10 +17,12 @@ class RandomSteps {
   };
   // clang-format on
 
-  // `finish` lets the GPU finish one more submission of a queue.
-  RandomSteps(Device& device, Surface window, std::function<void(std::size_t queue)> finish);
+  // Lets a GPU that is held back finish one more submission of a queue.
+  using Finish = std::function<void(std::size_t queue)>;
 
-  // The choice picks among resources, recorders and sizes.
+  RandomSteps(Device& device, Surface window, Finish finish = {});
+
+  // The choice picks among resources, recorders, sizes and runs.
   void take(Step step, std::uint32_t choice);
   void take_random(std::uint32_t seed, std::size_t count);
   // Closes what is open, drops every resource, waits, and checks every read-back.
@@ -30,36 +32,26 @@ class RandomSteps {
   std::size_t checked_draws = 0;
 
  private:
-  struct Thing {
-    std::uint32_t tag = 0;
-    Buffer vertices;
-    Texture texture;
-    Group group;
-  };
-  struct Check {
-    Readback seen;
-    std::uint32_t tag;
-  };
   struct Recorder {
     std::optional<Commands> commands;
-    std::vector<Check> checks;
+    std::vector<Plot> plots;
   };
 
   void make(Thing& thing, bool in_background, std::uint32_t choice);
   Recorder& opened_frame();
-  void use(Recorder& recorder, const Thing& thing);
+  void use(Recorder& recorder, std::uint32_t choice);
   void close(Recorder& recorder, bool submit);
   void check_arrivals(bool wait);
 
   Device& device_;
   Surface window_;
-  std::function<void(std::size_t)> finish_;
+  Finish finish_;
   Pipeline pipeline_;
   Texture canvas_;
   std::array<Thing, 4> things_;
   Recorder frame_;
   std::array<Recorder, 3> workers_;
-  std::deque<Check> submitted_;
+  std::deque<Plot> submitted_;
   std::uint32_t next_tag_ = 1;
 };
 
