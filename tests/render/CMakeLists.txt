@@ -1,8 +1,8 @@
-add_library(render_helpers STATIC helpers.cpp random_steps.cpp tagged_points.cpp)
+add_library(render_helpers STATIC draw_race.cpp helpers.cpp random_steps.cpp tagged_points.cpp)
 fenceline_add_shaders(render_helpers SOURCES
   shaders/add.comp shaders/color.frag shaders/invert.comp shaders/kinds.frag shaders/point.frag shaders/point.vert
-  shaders/quad.vert shaders/sample.frag shaders/tagged.frag shaders/two_colors.frag shaders/two_streams.vert
-  shaders/uniform.frag)
+  shaders/quad.vert shaders/sample.frag shaders/tagged.frag shaders/tagged_with_uniform.frag
+  shaders/two_colors.frag shaders/two_streams.vert shaders/uniform.frag)
 fenceline_precompile(render_helpers <gmock/gmock.h>)
 target_link_libraries(render_helpers PUBLIC engine_render GTest::gmock)
 target_include_directories(render_helpers PUBLIC "${PROJECT_SOURCE_DIR}/tests")

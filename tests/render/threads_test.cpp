@@ -1,6 +1,7 @@
 #include <atomic>
 #include <thread>
 
+#include "draw_race.hpp"
 #include "suite.hpp"
 
 namespace fenceline::test {
@@ -68,6 +69,8 @@ TEST_P(Threads, CreateUploadResizeAndDestroyDuringTheFrameLoop) {
   }
   for (std::thread& thread : threads) thread.join();
 }
+
+TEST_P(Threads, DrawWhatOthersDestroyReplaceAndResize) { race_draws_against_changes(device, messages); }
 
 }  // namespace
 }  // namespace fenceline::test
