@@ -1,7 +1,8 @@
 // Never early: no command runs on a freed object, and every draw sees its own tags. Exactly once and always eventually:
 // the count of live objects comes back to where it began, and ends at zero.
 #include "fixture.hpp"
-#include "render/random_steps.hpp"
+#include "render/draw_race.hpp"
+#include "render/soak.hpp"
 
 namespace fenceline::test {
 namespace {
@@ -48,6 +49,22 @@ TEST_P(Property, HoldsForRandomSteps) {
     ASSERT_NO_FATAL_FAILURE(expect_settled()) << "seed " << seed;
   }
   EXPECT_GT(steps.checked_draws, 2000U);
+}
+
+// The fake GPU reads and writes in instrumented code, so TSan sees its side of a race too, on both queues.
+class TwoQueues : public OnFakeGpu, public testing::WithParamInterface<Mode> {
+ protected:
+  Device& device = open(with_patience(test_desc(GetParam(), messages)));
+};
+FENCELINE_IN_BOTH_MODES(TwoQueues);
+
+TEST_P(TwoQueues, ThreadsDrawWhatOthersDestroyReplaceAndResize) {
+  ASSERT_TRUE(device.info().transfer_queue);
+  race_draws_against_changes(device, messages, size_for_run(2, 20));
+}
+
+TEST_P(TwoQueues, EightThreadsLeaveReadBacksExactAndMemoryFlat) {
+  soak(device, size_for_run(20, 200), [this](std::size_t queue) { gpu.finish(static_cast<seam::Queue>(queue), 1); });
 }
 
 }  // namespace
