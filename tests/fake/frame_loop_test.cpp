@@ -85,6 +85,12 @@ TEST_F(FrameLoop, AResourceInUseOnTheTransferQueueAloneWaitsForThatQueue) {
   EXPECT_EQ(device.memory().retired, 0U);
 }
 
+TEST_F(FrameLoop, ABackgroundUploadInSeveralPartsDoesNotWaitForItself) {
+  Device& device = open({.direct_writes = false});
+  const auto upload = device.upload_buffer({.usage = Usage::storage, .size = 12, .data = std::uint8_t{7}}).value();
+  EXPECT_THAT(Helpers(device).contents(upload.resource), ElementsAre(7, 0, 0));
+}
+
 TEST_F(FrameLoop, AFailedSubmitLosesNoUploadAndIsNeverWaitedFor) {
   Device& device = open({.direct_writes = false});
   const Buffer words = Helpers(device).buffer(Usage::vertex, Words{1, 1});

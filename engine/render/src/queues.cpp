@@ -30,7 +30,8 @@ Result<> send(Core& core, seam::Submission submission, const Recording* recordin
     queue.lists.insert(queue.lists.end(), recording->sequence.begin(), recording->sequence.end());
   submission.lists = queue.lists;
 
-  if (submission.after_transfer <= queue.waited_for_transfer) submission.after_transfer = 0;
+  if (submission.queue == seam::transfer_queue || submission.after_transfer <= queue.waited_for_transfer)
+    submission.after_transfer = 0;
   if (submission.after_transfer > core.queues[seam::transfer_queue].submitted) {
     FENCELINE_TRY(flush_uploads(core, seam::transfer_queue));
   }
