@@ -38,17 +38,6 @@ void usage_bar(const char* label, std::uint64_t used, std::uint64_t budget, cons
 
 }  // namespace
 
-std::string format_bytes(std::uint64_t bytes) {
-  if (bytes < 1024) return std::to_string(bytes) + " B";
-  constexpr std::array units{"KiB", "MiB", "GiB", "TiB"};
-  double value = static_cast<double>(bytes) / 1024;
-  std::size_t unit = 0;
-  for (; value >= 1024 && unit + 1 < units.size(); ++unit) value /= 1024;
-  char text[32];
-  std::snprintf(text, sizeof text, "%.1f %s", value, units[unit]);
-  return text;
-}
-
 void History::add(float value) {
   values_[oldest_] = value;
   oldest_ = (oldest_ + 1) % values_.size();

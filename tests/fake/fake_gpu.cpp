@@ -199,9 +199,9 @@ class FakeBackend final : public seam::Backend {
       --gpu_.failing_submits;
       return Error{ErrorCode::out_of_memory, "the submit was made to fail"};
     }
-    if (submission.after_transfer > last_submitted_[seam::transfer_queue])
+    if (!last_submitted_.includes(submission.after))
       gpu_.faults.emplace_back("a submission waits for one that was not made");
-    FakeGpu::Submitted submitted{last_submitted_[submission.queue] = submission.value, submission.after_transfer};
+    FakeGpu::Submitted submitted{last_submitted_[submission.queue] = submission.value, submission.after};
     for (seam::CommandList* list : submission.lists) {
       const auto& commands = static_cast<FakeList*>(list)->commands;
       submitted.commands.insert(submitted.commands.end(), commands.begin(), commands.end());
@@ -246,7 +246,7 @@ class FakeBackend final : public seam::Backend {
   }
 
   FakeGpu& gpu_;
-  std::array<std::uint64_t, seam::queue_count> last_submitted_{};
+  seam::SyncPoint last_submitted_;
 };
 
 }  // namespace
@@ -255,8 +255,9 @@ void FakeGpu::finish(seam::Queue queue, std::size_t count) {
   const std::lock_guard lock(mutex);
   for (; count > 0 && !submitted[queue].empty(); --count) {
     const Submitted& oldest = submitted[queue].front();
-    while (completed[seam::transfer_queue] < oldest.after_transfer && unfinished(seam::transfer_queue) > 0)
-      finish(seam::transfer_queue, 1);
+    for (const seam::Queue other : seam::all_queues) {
+      while (completed[other] < oldest.after[other] && unfinished(other) > 0) finish(other, 1);
+    }
     for (const auto& command : oldest.commands) command();
     completed[queue] = oldest.value;
     submitted[queue].pop_front();

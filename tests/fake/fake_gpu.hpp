@@ -24,7 +24,7 @@ struct FakeGpu {
 
   struct Submitted {
     std::uint64_t value;
-    std::uint64_t after_transfer;
+    seam::SyncPoint after;
     std::vector<std::function<void()>> commands;
   };
 

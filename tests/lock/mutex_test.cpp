@@ -1,4 +1,4 @@
-#include "mutex.hpp"
+#include "base/mutex.hpp"
 
 #include <gtest/gtest.h>
 
@@ -20,7 +20,7 @@ TEST(Mutex, LetsOneInAtATimeAndWakesEverySleeper) {
     for (std::jthread& thread : threads) {
       thread = std::jthread([&] {
         for (int turn = 0; turn < 20'000; ++turn) {
-          const Lock lock(mutex);
+          const std::lock_guard lock(mutex);
           const int seen = count;
           if (turn % 500 == 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
           count = seen + 1;
@@ -34,10 +34,10 @@ TEST(Mutex, LetsOneInAtATimeAndWakesEverySleeper) {
 #ifdef __linux__
 TEST(Mutex, AWaiterSleepsUntilItIsWokenRatherThanPoll) {
   Mutex mutex;
-  Lock held(mutex);
+  std::unique_lock held(mutex);
   long sleeps = 0;
   std::jthread waiter([&] {
-    const Lock lock(mutex);
+    const std::lock_guard lock(mutex);
     rusage usage{};
     getrusage(RUSAGE_THREAD, &usage);
     sleeps = usage.ru_nvcsw;

@@ -14,4 +14,4 @@ plant(swapped_slots draws.cpp "(encoder.*stage.set_texture)(entry.texture, slot.
       "(encoder.*stage.set_texture)(entry.texture, slot.index ^ 1)" "FAILED.*DrawsFromTheSlots")
 plant(flipped_winding draws.cpp "pipeline.front" "MTL::Winding(1 - pipeline.front)" "FAILED.*DrawsFrontFaces")
 
-add_planted_program(metal_backend_tests)
+add_planted_program(LIBRARIES metal_backend_tests)

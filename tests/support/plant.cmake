@@ -19,14 +19,18 @@ macro(plant name file right wrong outcome)
   set_tests_properties(${planted_program}_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${outcome}")
 endmacro()
 
-# Builds the program. Its copies take the place of the same files in the libraries that it links.
+# Builds the program. Its copies take the place of the same files in the LIBRARIES that it links. SOURCES are the
+# files that inline the planted headers.
 function(add_planted_program)
-  add_executable(${planted_program})
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  list(TRANSFORM arg_SOURCES PREPEND "${planted_folder}/")
+  add_executable(${planted_program} ${arg_SOURCES})
   foreach(file IN LISTS planted_files)
     file(GENERATE OUTPUT planted/${file} CONTENT "#include \"planted.hpp\"\n${text_of_${file}}")
     target_sources(${planted_program} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/planted/${file}")
   endforeach()
-  target_include_directories(${planted_program} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${planted_folder}")
-  target_link_libraries(${planted_program} PRIVATE ${ARGN} GTest::gtest_main)
+  target_include_directories(${planted_program} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}"
+                             "${CMAKE_CURRENT_BINARY_DIR}/planted" "${planted_folder}")
+  target_link_libraries(${planted_program} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
   fenceline_add_test(${planted_program}_nothing_unplanted ${planted_program} --gtest_filter=${planted_filter})
 endfunction()

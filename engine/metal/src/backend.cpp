@@ -40,7 +40,7 @@ Result<> Backend::submit(const seam::Submission& submission) {
 }
 
 Result<std::uint64_t> Backend::completed(seam::Queue queue) {
-  if (queue == seam::transfer_queue) return std::uint64_t{0};
+  if (queue != seam::graphics_queue) return std::uint64_t{0};
   return timeline.completed();
 }
 

@@ -19,7 +19,7 @@ struct Semaphores {
                       VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
   }
 
-  std::array<VkSemaphoreSubmitInfo, 2> infos;
+  std::array<VkSemaphoreSubmitInfo, seam::queue_count + 1> infos;  // and one for a swapchain
   std::uint32_t count = 0;
 };
 
@@ -44,6 +44,7 @@ Backend::Backend(std::unique_ptr<Context> context)
     : context_(std::move(context)), formats_(*context_), descriptors_(*context_), scatter_(*context_) {
   info = {"vulkan", info_of(context_->properties), limits_of(*context_), context_->can.direct_writes,
           context_->can.transfer_queue};
+  merges_draws = true;
 }
 
 Result<std::unique_ptr<seam::Backend>> Backend::create(std::unique_ptr<Context> context) {
@@ -85,7 +86,7 @@ Result<std::unique_ptr<seam::CommandList>> Backend::create_command_list(seam::Qu
 }
 
 Result<> Backend::submit(const seam::Submission& submission) {
-  Queue& queue = context_->queues[submission.queue];
+  NativeQueue& queue = context_->queues[submission.queue];
   std::vector<VkCommandBufferSubmitInfo>& lists = submitted_lists_[submission.queue];
   const auto add_list = [&](VkCommandBuffer list) {
     lists.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, list});
@@ -104,8 +105,9 @@ Result<> Backend::submit(const seam::Submission& submission) {
   }
   for (seam::CommandList* list : submission.lists) add_list(native(list).handle);
   if (handover) add_list(handover->give);
-  if (submission.after_transfer != 0)
-    waits.add(context_->queues[seam::transfer_queue].timeline, submission.after_transfer);
+  for (const seam::Queue other : seam::all_queues) {
+    if (submission.after[other] != 0) waits.add(context_->queues[other].timeline, submission.after[other]);
+  }
   signals.add(queue.timeline, submission.value);
 
   const VkSubmitInfo2 batch{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,

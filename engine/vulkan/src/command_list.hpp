@@ -8,7 +8,7 @@
 namespace fenceline::vulkan {
 
 // A command buffer with its own command pool and descriptor pools, all reset together.
-class alignas(64) CommandList final : public seam::CommandList {
+class alignas(64) CommandList final : public seam::MergingList {
  public:
   static Result<std::unique_ptr<seam::CommandList>> create(const Context& context, seam::Queue queue,
                                                            ScatterPipeline& scatter);

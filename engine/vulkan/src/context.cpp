@@ -57,7 +57,7 @@ Result<> create_device(Context& context, const Adapter& adapter, Extensions& ena
                                 .ppEnabledExtensionNames = names.data()};
   FENCELINE_TRY(create(context.device, "open the device", context.vkCreateDevice, adapter.handle, &info, nullptr));
   context.load(context.device);
-  for (Queue& queue : std::span(context.queues).first(queue_count)) {
+  for (NativeQueue& queue : std::span(context.queues).first(queue_count)) {
     context.vkGetDeviceQueue(context.device, queue.family, 0, &queue.handle);
   }
   return {};
@@ -154,7 +154,7 @@ Context::Context(DeviceDesc device_desc, PFN_vkGetInstanceProcAddr get_proc_addr
 
 Context::~Context() {
   if (allocator != nullptr) vmaDestroyAllocator(allocator);
-  for (const Queue& queue : queues) {
+  for (const NativeQueue& queue : queues) {
     if (queue.timeline != VK_NULL_HANDLE) vkDestroySemaphore(device, queue.timeline, nullptr);
   }
   if (adopted) return;
@@ -183,7 +183,7 @@ Result<std::unique_ptr<Context>> open_context(const DeviceDesc& desc, const Opti
     FENCELINE_TRY(create_device(*context, *adapter, *extensions));
     find_capabilities(*context, *extensions);
   }
-  for (Queue& queue : context->queues)
+  for (NativeQueue& queue : context->queues)
     FENCELINE_TRY(context->create_semaphore(queue.timeline, VK_SEMAPHORE_TYPE_TIMELINE));
   FENCELINE_TRY(create_allocator(*context));
   return context;

@@ -15,7 +15,7 @@ namespace fenceline::vulkan {
 // Of the memory that VMA takes from the driver. It starts with an eighth of this, so a small scene reserves little.
 inline constexpr VkDeviceSize largest_block = 64 << 20;
 
-struct Queue {
+struct NativeQueue {
   VkQueue handle{};
   std::uint32_t family = 0;
   VkSemaphore timeline{};
@@ -64,7 +64,7 @@ struct Context : Functions {
   VkPhysicalDevice physical_device{};
   VkDevice device{};
   VmaAllocator allocator{};
-  std::array<Queue, seam::queue_count> queues;
+  std::array<NativeQueue, seam::queue_count> queues;
 
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceFeatures features{};

@@ -12,6 +12,11 @@ namespace {
 constexpr std::size_t shortest_multi_draw = 4;  // below this, direct draws are cheaper
 constexpr std::size_t record_alignment = 16;
 
+// The GPU reads these from users' buffers, and from runs.
+static_assert(sizeof(IndirectDraw) == sizeof(VkDrawIndirectCommand));
+static_assert(sizeof(IndirectIndexedDraw) == sizeof(VkDrawIndexedIndirectCommand));
+static_assert(sizeof(Workgroups) == sizeof(VkDispatchIndirectCommand));
+
 }  // namespace
 
 void Draws::begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch) {
@@ -49,7 +54,8 @@ inline bool Draws::prepare(const seam::Invocation& invocation) {
   const std::uint32_t record_bytes = seam::record_bytes(pipeline.constants_bytes);
   run_.room = 0;
   if (free_bytes() < record_bytes + sizeof(Command) && !next_block()) return false;
-  if (caching_ == run_.undisturbed || cached_bytes() + record_bytes > records_.size()) write_out_records();
+  const bool wants_caching = !run_.locks_are_rare;
+  if (caching_ != wants_caching || cached_bytes() + record_bytes > records_.size()) write_out_records();
   if (&pipeline != pipeline_) bind_pipeline(pipeline);
   return true;
 }
@@ -73,7 +79,7 @@ void Draws::write_out_records() {
 }
 
 void Draws::aim_records() {
-  caching_ = !run_.undisturbed;
+  caching_ = !run_.locks_are_rare;
   run_.record = caching_ ? records_.data() : block_memory_ + run_.record_offset;
 }
 

@@ -89,7 +89,7 @@ class Draws {
   std::byte* block_memory_ = nullptr;
   VkDeviceAddress block_address_ = 0;
 
-  // Unless the run is undisturbed, records gather here and go to the block in bursts.
+  // Records gather here and go to the block in bursts, unless seam::Run::locks_are_rare.
   bool caching_ = true;
   alignas(64) std::array<std::byte, 4096> records_;
   std::array<Command, 512> commands_of_run_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fenceline/seam/merging.hpp>
+
 #include "lasting_sets.hpp"
 #include "samplers.hpp"
 #include "texture_table.hpp"
@@ -19,7 +21,7 @@ struct Descriptors {
 };
 
 // A descriptor set, or else a run of the texture table.
-class Group final : public seam::Group {
+class Group final : public seam::MergingGroup {
  public:
   explicit Group(Descriptors& descriptors) : descriptors_(descriptors) {}
 

@@ -28,6 +28,7 @@ struct Push {
   std::uint32_t unused = 0;
   friend bool operator==(const Push&, const Push&) = default;
 };
+static_assert(sizeof(Push) == 16 && offsetof(Push, merged) == 8);
 inline constexpr VkShaderStageFlags all_stages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
 

@@ -43,6 +43,7 @@ class Scatter {
     VkDeviceAddress target;
     std::uint64_t word_count;
   };
+  static_assert(sizeof(Row) == 24, "scatter.comp reads it");
   static constexpr std::size_t rows_per_table = 2048;
 
   const Context& context_;

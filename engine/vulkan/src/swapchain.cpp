@@ -42,7 +42,7 @@ Swapchain::~Swapchain() {
                         return static_cast<bool>(wait_until_presented(image));
                       });
   if (has_presented_ && !fenced) {
-    Queue& queue = context_.queues[seam::graphics_queue];
+    NativeQueue& queue = context_.queues[seam::graphics_queue];
     const std::lock_guard lock(queue.mutex);
     context_.vkQueueWaitIdle(queue.handle);
   }
@@ -140,7 +140,7 @@ Result<seam::Fit> Swapchain::present() {
                               .swapchainCount = 1,
                               .pSwapchains = &handle,
                               .pImageIndices = &image_index_};
-  Queue& queue = context_.queues[seam::graphics_queue];
+  NativeQueue& queue = context_.queues[seam::graphics_queue];
   const std::lock_guard lock(queue.mutex);
   const VkResult result = context_.vkQueuePresentKHR(queue.handle, &info);
   // A present that the window turns down has still been queued.

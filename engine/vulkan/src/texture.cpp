@@ -55,7 +55,7 @@ Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, T
                          .samples = static_cast<VkSampleCountFlagBits>(shape.samples),
                          .usage = image_usage(shape.format, shape.usage)};
   if (shape.type == TextureType::cube) info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
-  if (request.on_both_queues) {
+  if (request.shared_by_queues) {
     info.sharingMode = VK_SHARING_MODE_CONCURRENT;
     info.queueFamilyIndexCount = families.size();
     info.pQueueFamilyIndices = families.data();

@@ -41,7 +41,7 @@ NativeDevice native(const Device& device) {
   const auto found = context_of(device);
   if (!found) return {};
   const Context& context = **found;
-  const Queue& queue = context.queues[seam::graphics_queue];
+  const NativeQueue& queue = context.queues[seam::graphics_queue];
   return {context.instance, context.physical_device, context.device, queue.handle, queue.family};
 }
 

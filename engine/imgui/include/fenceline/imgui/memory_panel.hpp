@@ -8,8 +8,7 @@
 
 namespace fenceline::imgui {
 
-/// A count of bytes for people: "512 B", "1.5 MiB".
-[[nodiscard]] std::string format_bytes(std::uint64_t bytes);
+using fenceline::format_bytes;
 
 /// The latest values of something, for a plot. Thread safety: a plain value.
 class History {

@@ -97,7 +97,9 @@ class Device {
 
   /// Destroys a resource that its Owner has released.
   template <class Kind>
-  void destroy(Handle<Kind> handle, Where where = Where::current());
+  void destroy(Handle<Kind> handle, Where where = Where::current()) {
+    destroy_any(handle, where);
+  }
 
   /// Calls `deleter` once the GPU has finished all that is submitted or being recorded, on whichever thread reclaims.
   void retire(Deleter deleter);
@@ -134,7 +136,9 @@ class Device {
 
   /// Whether a handle names a live resource. A group dies with any resource that it names.
   template <class Kind>
-  [[nodiscard]] bool is_alive(Handle<Kind> handle) const;
+  [[nodiscard]] bool is_alive(Handle<Kind> handle) const {
+    return is_any_alive(handle);
+  }
   /// A buffer's size in bytes.
   Result<std::uint64_t> size_of(BufferHandle buffer, Where where = Where::current()) const;
   /// A texture's format, size and the rest.
@@ -160,7 +164,9 @@ class Device {
   explicit Device(std::shared_ptr<detail::Core> core) : core_(std::move(core)) {}
   // Aborts with a sentence if this has been moved from, since there is then no callback to tell.
   [[nodiscard]] detail::Core& core() const;
-  Result<Frame> begin_frame(const std::shared_ptr<detail::SurfaceState>& surface, Where where);
+  Result<Frame> begin_frame(const Surface* surface, Where where);
+  void destroy_any(detail::AnyHandle handle, Where where);
+  [[nodiscard]] bool is_any_alive(detail::AnyHandle handle) const;
 
   std::shared_ptr<detail::Core> core_;
 };

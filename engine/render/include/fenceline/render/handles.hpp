@@ -3,6 +3,7 @@
 #include <fenceline/lifetime/handle.hpp>
 #include <fenceline/lifetime/unique_handle.hpp>
 #include <source_location>
+#include <type_traits>
 
 namespace fenceline {
 
@@ -17,9 +18,29 @@ using PipelineHandle = Handle<struct PipelineKind>;
 
 namespace detail {
 
-struct Core;
-template <class Kind>
-void drop(Core& core, Handle<Kind> handle, Where where);
+template <class... Kinds>
+struct KindList {
+  template <class Kind>
+  static constexpr std::uint8_t index_of() {
+    static_assert((std::is_same_v<Kind, Kinds> || ...), "this is no handle of a Device's");
+    std::uint8_t index = 0;
+    (void)((!std::is_same_v<Kind, Kinds> && ++index) && ...);
+    return index;
+  }
+};
+// Every kind of resource. The engine's registries, reports and clean-up all follow from this list.
+using AllKinds = KindList<BufferKind, TextureKind, GroupKind, PipelineKind>;
+
+struct AnyHandle {
+  template <class Kind>
+  AnyHandle(Handle<Kind> handle) : bits(handle.bits()), kind(AllKinds::index_of<Kind>()) {}
+
+  std::uint64_t bits;
+  std::uint8_t kind;
+};
+
+class Core;
+void drop(Core& core, AnyHandle handle, Where where);
 void disown(Core& core);
 
 }  // namespace detail
@@ -57,7 +78,7 @@ class Owner {
   unique_handle<Handle<Kind>, Drop> owned_;
 };
 
-/// The four kinds of resource.
+/// The kinds of resource.
 using Buffer = Owner<BufferKind>;
 using Texture = Owner<TextureKind>;
 using Group = Owner<GroupKind>;

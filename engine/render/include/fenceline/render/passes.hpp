@@ -13,7 +13,7 @@ namespace fenceline {
 
 namespace detail {
 
-struct Recording;
+class Recording;
 
 class Pass {
  public:
@@ -175,7 +175,7 @@ class RenderPass : detail::Pass {
   [[nodiscard]] Extent size() const;
 
  private:
-  friend struct detail::Recording;
+  friend class detail::Recording;
   explicit RenderPass(detail::Recording& recording) : Pass(recording) {}
   void finish_list();
 
@@ -205,7 +205,7 @@ class ComputePass : detail::Pass {
   void dispatch(const Dispatch& dispatch, Where where = Where::current());
 
  private:
-  friend struct detail::Recording;
+  friend class detail::Recording;
   explicit ComputePass(detail::Recording& recording) : Pass(recording) {}
 };
 
@@ -236,7 +236,7 @@ class CopyPass : detail::Pass {
   [[nodiscard]] Readback read(TextureHandle source, const TextureRegion& region = {}, Where where = Where::current());
 
  private:
-  friend struct detail::Recording;
+  friend class detail::Recording;
   explicit CopyPass(detail::Recording& recording) : Pass(recording) {}
 };
 

@@ -78,6 +78,9 @@ struct MemoryReport {
   }
 };
 
+/// A count of bytes for people to read, such as "1.5 MiB".
+[[nodiscard]] std::string format_bytes(std::uint64_t bytes);
+
 /// A live buffer or texture.
 struct ResourceReport {
   std::string name{};

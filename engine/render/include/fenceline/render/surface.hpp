@@ -7,7 +7,7 @@
 namespace fenceline {
 
 namespace detail {
-struct SurfaceState;
+class SurfaceState;
 }
 
 /// When a frame reaches the screen. A mode that the system lacks acts as `fifo`.

@@ -1,17 +1,15 @@
 // The seam between the engine and a graphics API. A backend translates, and holds no lifetime policy: checks,
-// pooling, staging, budgets and the order of destruction are all written once, above it.
+// pooling, staging, budgets and the order of destruction are all written once, above it. Everything under
+// <fenceline/seam/> is internal, and may change in any release.
 #pragma once
 
 #include <fenceline/render/device.hpp>
 #include <fenceline/seam/command_list.hpp>
+#include <fenceline/seam/queues.hpp>
 #include <fenceline/seam/surface.hpp>
 #include <memory>
 
 namespace fenceline::seam {
-
-/// The second queue is used only where DeviceInfo::transfer_queue is set, and then only to fill new resources.
-enum Queue : std::uint8_t { graphics_queue, transfer_queue };
-inline constexpr std::size_t queue_count = 2;
 
 /// Where a buffer lives.
 enum class Memory : std::uint8_t {
@@ -34,8 +32,8 @@ struct BufferRequest {
 struct TextureRequest {
   TextureShape shape{};
   Category category{};
-  bool on_both_queues = false;
-  std::uint64_t headroom = 0;  ///< how much of the driver's budget it must leave
+  bool shared_by_queues = false;  ///< otherwise only the graphics queue uses it
+  std::uint64_t headroom = 0;     ///< how much of the driver's budget it must leave
 };
 
 /// What a device can do with a format that it supports.
@@ -50,8 +48,8 @@ struct Submission {
   Queue queue{};
   std::span<CommandList* const> lists{};  ///< may be empty
   std::uint64_t value = 0;                ///< the queue's timeline reaches this when they have run; it may skip some
-  std::uint64_t after_transfer = 0;       ///< if not 0, they wait for the transfer queue to reach this
-  Swapchain* swapchain = nullptr;         ///< whose acquired image they may use
+  SyncPoint after{};               ///< they wait for the other queues to reach this, all of which has been submitted
+  Swapchain* swapchain = nullptr;  ///< whose acquired image they may use
 };
 
 /// One device of a graphics API. Every member may be called from any thread, but submit from one at a time for each
@@ -59,6 +57,7 @@ struct Submission {
 class Backend : public Object {
  public:
   DeviceInfo info{};
+  bool merges_draws = false;  ///< whether its lists and groups are those of merging.hpp
 
   [[nodiscard]] virtual bool supports(Format format, Usage usage, std::uint32_t samples) const = 0;
   [[nodiscard]] virtual FormatAbilities abilities(Format format) const = 0;

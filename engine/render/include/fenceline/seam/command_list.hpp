@@ -2,7 +2,7 @@
 #pragma once
 
 #include <chrono>
-#include <fenceline/seam/run.hpp>
+#include <fenceline/seam/objects.hpp>
 #include <optional>
 
 namespace fenceline::seam {
@@ -142,8 +142,6 @@ class ScratchSource {
 /// one, and other lists may be begun and ended on that thread meanwhile. Each pass sees all commands before it.
 class CommandList : public Object {
  public:
-  Run run;  ///< a backend that merges no draws leaves it alone
-
   /// Starts recording, and forgets the last recording: that has run, or was abandoned outside a pass.
   virtual Result<> begin(ScratchSource& scratch) = 0;
   /// Ends recording. Fails if any command failed.

@@ -65,11 +65,6 @@ struct BindingDetails {
 
 /// A group. The object is used again and again, so that a frame allocates nothing.
 struct Group : Object {
-  /// Set by fill if the group needs no bind, because shaders find it from this entry of a table. See Run.
-  std::optional<std::uint32_t> table_entry;
-
-  BindingDetails details{};  ///< set from above, since a resize changes them with the group
-
   /// Fills an empty group. A transient one may take its storage from its list, and is not used once that is reset.
   virtual Result<> fill(std::span<const Binding> bindings, CommandList* transient_in) = 0;
   /// Empties it, once the GPU has finished with it.

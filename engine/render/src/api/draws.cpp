@@ -1,0 +1,29 @@
+#include "record/recording.hpp"
+
+namespace fenceline {
+namespace {
+
+// Kept out of line, so that the short path saves no registers for it.
+[[gnu::noinline]] void draw_with_every_check(detail::Recording& recording, const Draw& draw, Where where,
+                                             bool in_list) {
+  const detail::Call call{in_list ? "add" : "draw", where};
+  recording.in_pass(detail::PassKind::render, call, [&] { return recording.render().draw(draw, in_list, call); });
+}
+
+}  // namespace
+
+void RenderPass::draw(const Draw& draw, Where where) {
+  if (!recording_.render().run().join(draw)) [[unlikely]]
+    draw_with_every_check(recording_, draw, where, false);
+}
+
+void DrawList::add(const Draw& draw, Where where) {
+  if (!recording_.render().run().join(draw)) [[unlikely]]
+    draw_with_every_check(recording_, draw, where, true);
+}
+
+void RenderPass::finish_list() {
+  if (recording_.pass() == detail::PassKind::render) recording_.render().issue_deferred_draws();
+}
+
+}  // namespace fenceline

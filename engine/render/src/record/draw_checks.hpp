@@ -1,0 +1,32 @@
+// The checks that only draws have. The short path of record/open_run.hpp and the full one both make them.
+#pragma once
+
+#include "record/input_checks.hpp"
+
+namespace fenceline::detail {
+
+inline bool is_indirect(const Draw& draw) { return static_cast<bool>(draw.indirect.buffer); }
+inline bool has_count(const Draw& draw) { return draw.count != no_count; }
+
+inline BufferUse use_through(const StreamLayout& stream, std::uint64_t last_element) {
+  return {Usage::vertex, 4, last_element * stream.stride.bytes() + stream.used_bytes};
+}
+
+// Indices are hidden from the CPU, so all that it knows of an indexed draw is the least vertex that one can name.
+inline BufferUse vertex_use(const Draw& draw, const StreamLayout& stream, bool indexed) {
+  BufferUse use =
+      use_through(stream, indexed ? std::max(draw.base_vertex, 0) : std::uint64_t{draw.first} + draw.count - 1);
+  if (indexed) use.hint = "; is base_vertex right?";
+  return use;
+}
+
+inline bool indices_can_reach_a_vertex(const Draw& draw) {
+  return draw.index_type != IndexType::uint16 || draw.base_vertex >= -std::int32_t{UINT16_MAX};
+}
+
+inline BufferUse index_use(const Draw& draw, std::uint64_t index_count) {
+  const std::uint32_t width = index_bytes(draw.index_type);
+  return {Usage::index, width, index_count * width, "; is index_type right?"};
+}
+
+}  // namespace fenceline::detail

@@ -1,0 +1,99 @@
+// The full path of a draw.
+#include "record/render_encoder.hpp"
+
+namespace fenceline::detail {
+namespace {
+
+std::string describe(const TargetLayout& layout) {
+  std::string formats;
+  for (const Format format : layout.color) {
+    if (format != Format::none) formats += text(format_info(format).name, ", ");
+  }
+  return text("(", formats, layout.depth == Format::none ? "no depth" : format_info(layout.depth).name, ", ",
+              layout.samples, layout.samples == 1 ? " sample)" : " samples)");
+}
+
+}  // namespace
+
+Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
+  Resources& resources = stream_.uses.resources();
+  const PipelineFacts& pipeline = resources.at(handle).facts;
+  if (pipeline.compute) return misuse(call, resources.describe(handle), " is a compute pipeline");
+  return misuse(call, resources.describe(handle), " was made for the targets ", describe(pipeline.targets),
+                ", but this pass has ", describe(targets_.layout()));
+}
+
+// Sets the count to 0 if the draw cannot draw anything. Such a draw reads nothing, so its ranges are not checked.
+[[gnu::always_inline]] inline Result<> RenderEncoder::resolve_buffers(const Draw& draw, const PipelineFacts& pipeline,
+                                                                      const Call& call) {
+  Uses& uses = stream_.uses;
+  const bool indexed = static_cast<bool>(draw.indices.buffer);
+  const bool indirect = is_indirect(draw);
+  const auto resolve = [&](BufferSlice slice, BufferUse use, seam::BufferAt& at) {
+    // An indirect draw's counts are hidden too, and have to be 0 if there are no vertices.
+    if (const Storage* storage = nullptr; indirect && use.usage != Usage::indirect &&
+                                          look_up(uses, slice, {use.usage, 1, 0}, storage) && storage->size == 0) {
+      resolved_.count = 0;
+    }
+    if (resolved_.count == 0) use.size = 0;
+    return resolve_buffer(uses, slice, use, at, call);
+  };
+
+  resolved_.indices = resolved_.indirect = {};
+  if (indexed) {
+    if (draw.index_type > IndexType::uint32) [[unlikely]]
+      return misuse(call, bad_enumerator("IndexType", draw.index_type, IndexType::uint32));
+    FENCELINE_TRY(resolve(draw.indices, index_use(draw, indirect ? 1 : std::uint64_t{draw.first} + draw.count),
+                          resolved_.indices));
+  }
+  for (std::uint32_t index = 0; index < pipeline.stream_count; ++index) {
+    const StreamLayout& stream = pipeline.streams[index];
+    if (indexed && !indirect && !stream.per_instance && !indices_can_reach_a_vertex(draw)) [[unlikely]]
+      return misuse(call, "no 16-bit index can make up for a base_vertex of ", draw.base_vertex);
+    const BufferUse use = indirect ? use_through(stream, 0)
+                          : stream.per_instance
+                              ? use_through(stream, std::uint64_t{draw.first_instance} + draw.instances - 1)
+                              : vertex_use(draw, stream, indexed);
+    FENCELINE_TRY(resolve(draw.vertices.streams[index], use, resolved_.vertices[index]));
+  }
+  if (!indirect) return {};
+  const std::uint64_t size =
+      resolved_.count * std::uint64_t{indexed ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw)};
+  return resolve(draw.indirect, {Usage::indirect, 4, size, "; count is the number of draws"}, resolved_.indirect);
+}
+
+// Checks a draw, and looks up all that it names.
+[[gnu::always_inline]] inline Result<> RenderEncoder::resolve(const Draw& draw, const PipelineFacts& pipeline,
+                                                              const Call& call) {
+  if (&pipeline != pass_.checked_pipeline) {
+    if (pipeline.compute || !same_bytes(pipeline.targets, targets_.layout()))
+      return explain_pipeline(draw.pipeline, call);
+    pass_.checked_pipeline = &pipeline;
+  }
+  const bool indirect = is_indirect(draw);
+  if (!indirect && !has_count(draw)) [[unlikely]]
+    return misuse(call, "it has no count of vertices or indices");
+  resolved_.instances = indirect ? 1 : draw.instances;
+  resolved_.count = resolved_.instances == 0 ? 0 : has_count(draw) ? draw.count : 1;
+  resolved_.index_type = draw.index_type;
+  resolved_.first = draw.first;
+  resolved_.base_vertex = draw.base_vertex;
+  resolved_.first_instance = draw.first_instance;
+  FENCELINE_TRY(resolve_inputs(stream_, draw, pipeline, targets_.all(), resolved_, call));
+  return resolve_buffers(draw, pipeline, call);
+}
+
+[[gnu::flatten]] Result<> RenderEncoder::draw(const Draw& draw, bool may_reorder, const Call& call) {
+  const Shared<PipelineKind>* pipeline = stream_.uses.look_up(draw.pipeline);
+  if (pipeline == nullptr) return stream_.uses.explain_unusable(draw.pipeline, call);
+  const PipelineFacts& facts = pipeline->facts;
+  FENCELINE_TRY(resolve(draw, facts, call));
+  ++stream_.counts.draws;
+  if (resolved_.count == 0 || pass_.scissor_is_empty || pass_.viewport_is_empty) return {};
+  if (may_reorder && deferred_.defer(resolved_, facts.stream_count, facts.layout.constants_bytes)) return {};
+  pass_.list->draw(resolved_);
+  run_.follow(draw, *pipeline, resolved_);
+  return {};
+}
+
+}  // namespace fenceline::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "base/spares.hpp"
+#include "timeline/timelines.hpp"
+
+namespace fenceline::detail {
+
+// A recording's command lists. It has more than one only around appended recordings. Apart from `begin`, all of this
+// calls the backend, and so runs with the lock let go.
+class Lists {
+ public:
+  // Null between `end` and the next `begin`.
+  [[nodiscard]] seam::CommandList* open() const { return use_.open; }
+  // To submit, with those of appended recordings.
+  [[nodiscard]] std::span<seam::CommandList* const> sequence() const { return use_.sequence; }
+  [[nodiscard]] std::size_t own_count() const { return use_.own_count; }
+
+  Result<> begin(Lock& lock, seam::Backend& backend, Queue queue, seam::ScratchSource& scratch);
+  Result<> end();
+  // Tells the backend that they will never be submitted.
+  void abandon();
+  // Both have been ended.
+  void append(const Lists& part);
+
+  // Labels a pass of the open list, and gives it a timer if one is left.
+  seam::PassLabel time_pass(std::string_view name);
+  // For lists that have run.
+  void read_timers();
+  void report_times(std::vector<PassTime>& times) const;
+
+  void reset() { reset_keeping_capacity(use_); }
+
+ private:
+  struct TimedPass {
+    seam::CommandList* list;
+    PassTime time;
+  };
+  struct Use {
+    seam::CommandList* open = nullptr;
+    Queue queue{};
+    std::size_t own_count = 0;
+    std::vector<seam::CommandList*> sequence;
+    std::vector<TimedPass> timed_passes;
+    std::uint32_t timers_in_open_list = 0;
+  };
+
+  ForEachQueue<std::vector<std::unique_ptr<seam::CommandList>>> own_;
+  Use use_;
+};
+
+}  // namespace fenceline::detail

@@ -1,0 +1,122 @@
+#pragma once
+
+#include "record/copy_encoder.hpp"
+#include "record/dispatches.hpp"
+#include "record/render_encoder.hpp"
+#include "transfer/submitter.hpp"
+
+namespace fenceline::detail {
+
+enum class PassKind : std::uint8_t { none, render, compute, copy };
+
+// The state behind Commands, from when it is opened until the GPU has finished with it. One thread uses it at a time.
+// It is aligned so that threads which record side by side share no cache line.
+class alignas(64) Recording {
+ public:
+  // What it is given as it opens. Any thread may read this under the lock.
+  struct Label {
+    RecordingId id{};
+    Queue queue{};
+    std::string name;
+    Where where;
+  };
+
+  // It only keeps the device, for api/: a pass has nothing else to find it by.
+  Recording(Core& device, const RecordingServices& services) : stream_(services), device_(device) {}
+
+  void open(const Held& held, RecordingId id, Queue queue, std::string_view name, Where where);
+  [[nodiscard]] const Label& label() const { return use_.label; }
+  [[nodiscard]] Core& device() const { return device_; }
+  [[nodiscard]] const Counts& counts() const { return stream_.counts; }
+
+  [[nodiscard]] const std::optional<Error>& failure() const { return stream_.failure; }
+  [[gnu::cold]] void fail(const Error& cause);
+
+  // Begins a list if none is open.
+  Result<seam::CommandList*> open_list(Lock& lock);
+  Result<BufferHandle> add_transient_buffer(Lock& lock, Usage usage, Bytes data, const Call& call) {
+    return stream_.transients.add_buffer(lock, usage, data, call);
+  }
+  Result<GroupHandle> add_transient_group(Lock& lock, std::span<const Binding> bindings, const Call& call);
+
+  // A pass keeps the device from going, from when it begins until `leave_pass`.
+  Result<RenderPass*> begin_render(Lock& lock, const RenderPassDesc& desc, const Call& call);
+  Result<ComputePass*> begin_compute(Lock& lock, std::string_view name, const Call& call);
+  Result<CopyPass*> begin_copy(Lock& lock, const Call& call);
+  // Call it with the lock let go.
+  void end_pass();
+  void leave_pass(const Held& held) { context().gate().leave(held, pass_visitor_); }
+  [[nodiscard]] PassKind pass() const { return pass_; }
+  [[nodiscard]] Result<> check_between_passes(const Call& call) const;
+  // Its Commands has gone during a pass, so the end of that must close it.
+  void orphan();
+  [[nodiscard]] bool is_orphan() const { return use_.orphan; }
+
+  // Runs the steps of a call on a pass, without the lock, unless the recording has failed; and fails it if they do.
+  template <class Steps>
+  [[gnu::always_inline]] void in_pass(PassKind kind, const Call& call, Steps steps) {
+    if (pass_ != kind) [[unlikely]]
+      return context().announce(
+          misuse(call, "its pass has ended; use a pass only in the function that it is handed to"));
+    if (stream_.failure) return;
+    if (const Result<> result = steps(); !result) [[unlikely]] {
+      fail(result.error());
+      context().announce(result.error());
+    }
+  }
+  [[nodiscard]] RenderEncoder& render() { return render_; }
+  [[nodiscard]] CopyEncoder& copies() { return copies_; }
+  Result<> dispatch(const Dispatch& dispatch, const Call& call) { return encode_dispatch(stream_, dispatch, call); }
+
+  // The part closes, and is used again, with this one.
+  Result<> append(Lock& lock, Recording& part, const Call& call);
+  [[nodiscard]] std::span<Recording* const> parts() const { return use_.parts; }
+  [[nodiscard]] bool is_part() const { return use_.is_part; }
+
+  // Ends its list, and returns what to submit. It may have used no backbuffer but this one.
+  Result<Work> finish(Lock& lock, TextureHandle backbuffer, const Call& call);
+  // Readies it, and its parts, to be closed without a submission.
+  void discard(Lock& lock);
+  // With the ticket of its submission, or with none.
+  void close(const Held& held, std::optional<Ticket> ticket) {
+    stream_.transients.close(held, ticket, use_.label.where);
+  }
+
+  // Whether the times of its passes are those for Device::pass_times.
+  void publish_times() { use_.publishes_times = true; }
+  // These two are for when the GPU has finished with it.
+  void report_times(Lock& lock, std::vector<PassTime>& times);
+  void reset(Lock& lock);
+  [[nodiscard]] const HighWater& high_water() const { return high_water_; }
+
+ private:
+  struct Use {
+    Label label;
+    std::vector<Recording*> parts;
+    bool is_part = false;
+    bool orphan = false;
+    bool publishes_times = false;
+  };
+
+  [[nodiscard]] Context& context() const { return stream_.services.context; }
+  Result<> prepare_pass(Lock& lock, const Call& call);
+  void enter_pass(const Held& held, PassKind kind);
+  void end_list(Lock& lock);
+
+  Stream stream_;
+  PassKind pass_ = PassKind::none;
+  RenderEncoder render_{stream_};
+  CopyEncoder copies_{stream_};
+  Gate::Visitor pass_visitor_;
+  RenderPass render_pass_{*this};
+  ComputePass compute_pass_{*this};
+  CopyPass copy_pass_{*this};
+  Core& device_;
+  Use use_;
+  HighWater high_water_;
+};
+
+// `recording "shadows" (world.cpp:88)`
+std::string describe(const Recording::Label& label);
+
+}  // namespace fenceline::detail

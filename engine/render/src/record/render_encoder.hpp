@@ -1,0 +1,48 @@
+#pragma once
+
+#include "record/deferred_draws.hpp"
+#include "record/open_run.hpp"
+#include "record/targets.hpp"
+
+namespace fenceline::detail {
+
+// Checks the commands of a render pass, and hands them to the open list. None of this takes the lock.
+class RenderEncoder {
+ public:
+  explicit RenderEncoder(Stream& stream)
+      : run_(stream), stream_(stream), targets_(stream.uses), deferred_(stream.services.context.merges_draws()) {}
+
+  Result<> begin(const RenderPassDesc& desc, const Call& call);
+  void end();
+
+  [[nodiscard]] OpenRun& run() { return run_; }
+  // The full path: it takes any draw, and says what is wrong with one. One that may be reordered may be deferred.
+  Result<> draw(const Draw& draw, bool may_reorder, const Call& call);
+  void issue_deferred_draws();
+
+  Result<> set_viewport(Rect viewport, const Call& call);
+  void set_scissor(Rect scissor);
+  void set_stencil_reference(std::uint8_t reference);
+  [[nodiscard]] Extent size() const { return targets_.size(); }
+
+ private:
+  struct Pass {
+    seam::CommandList* list = nullptr;
+    const PipelineFacts* checked_pipeline = nullptr;  // it fits the targets
+    bool scissor_is_empty = false;
+    bool viewport_is_empty = false;
+  };
+
+  Result<> resolve(const Draw& draw, const PipelineFacts& pipeline, const Call& call);
+  Result<> resolve_buffers(const Draw& draw, const PipelineFacts& pipeline, const Call& call);
+  [[gnu::cold]] Error explain_pipeline(PipelineHandle handle, const Call& call);
+
+  OpenRun run_;
+  Stream& stream_;
+  Pass pass_;
+  seam::Draw resolved_;  // kept, since clearing a new one would cost as much as filling it
+  Targets targets_;
+  DeferredDraws deferred_;
+};
+
+}  // namespace fenceline::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "record/services.hpp"
+
+namespace fenceline::detail {
+
+// Looks up what commands name, without the lock, and keeps the little that their submission has to know of it.
+class Uses {
+ public:
+  explicit Uses(const RecordingServices& services) : resources_(services.resources), context_(services.context) {}
+
+  [[nodiscard]] Resources& resources() const { return resources_; }
+
+  // Null unless the handle is alive.
+  template <class Kind>
+  [[nodiscard, gnu::always_inline]] const Shared<Kind>* look_up(Handle<Kind> handle) {
+    const Shared<Kind>* shared = resources_.of(handle).find(handle);
+    if constexpr (requires { shared->arrival; }) {
+      if (shared != nullptr) shared->arrival.add_to(use_.after);
+    }
+    return shared;
+  }
+  // What a live handle names, or a misuse.
+  template <class Kind>
+  Result<const Shared<Kind>*> find(Handle<Kind> handle, const Call& call) {
+    if (const Shared<Kind>* shared = look_up(handle)) return shared;
+    return explain_unusable(handle, call);
+  }
+  // As find, and notes a backbuffer, which only its own frame may submit.
+  Result<seam::Texture*> find_texture(TextureHandle texture, const Call& call);
+
+  template <class Kind>
+  [[gnu::cold, gnu::noinline]] Error explain_unusable(Handle<Kind> handle, const Call& call) {
+    const Lock lock(context_.mutex());
+    return misuse(call, resources_.of(handle).explain_unusable(lock, handle));
+  }
+
+  void note_write(BufferHandle buffer, std::uint64_t resize_count) {
+    if (use_.writes.empty() || use_.writes.back().buffer != buffer) use_.writes.push_back({buffer, resize_count});
+  }
+  // Takes over those of a recording that is appended.
+  Result<> append(Uses& part, const Call& call);
+
+  [[nodiscard]] const SyncPoint& after() const { return use_.after; }
+  [[nodiscard]] std::span<const BufferWrite> writes() const { return use_.writes; }
+  [[nodiscard]] TextureHandle backbuffer() const { return use_.backbuffer; }
+
+  // For when the lists have ended. If nothing else keeps the swapchain, let go of the lock first.
+  void release_swapchain() { use_.swapchain.reset(); }
+  void reset() { reset_keeping_capacity(use_); }
+
+ private:
+  struct Use {
+    SyncPoint after;
+    std::vector<BufferWrite> writes;
+    TextureHandle backbuffer;
+    std::shared_ptr<seam::Swapchain> swapchain;  // its frame and its surface may be dropped under this recording
+  };
+
+  Result<> note_backbuffer(TextureHandle texture, const Call& call);
+
+  Resources& resources_;
+  Use use_;
+  Context& context_;
+};
+
+}  // namespace fenceline::detail

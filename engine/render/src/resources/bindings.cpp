@@ -1,0 +1,87 @@
+#include "resources/bindings.hpp"
+
+#include <algorithm>
+
+#include "resources/checks.hpp"
+
+namespace fenceline::detail {
+namespace {
+
+struct Resolver {
+  Result<seam::Binding> operator()(BufferHandle buffer) const {
+    const auto found = resources.find(held, buffer, call);
+    FENCELINE_TRY(found);
+    const Storage& storage = buffer == moving.buffer ? *moving.to : (*found)->current();
+    const std::uint64_t offset = binding.buffer.offset;
+    const bool uniform = binding.type == BindingType::uniform_buffer;
+    const std::uint64_t most = uniform ? limits.uniform_binding_bytes : limits.storage_binding_bytes;
+    const std::uint64_t least = binding.size != 0 || storage.size == 0 ? binding.size : 1;
+    FENCELINE_TRY(check_usage(resources, call, buffer, (*found)->usage, uniform ? Usage::uniform : Usage::storage));
+    FENCELINE_TRY(check_alignment(resources, call, binding.buffer, binding_alignment));
+    FENCELINE_TRY(check_range(resources, call, buffer, storage, offset, least));
+
+    std::uint64_t size = binding.size != 0 ? binding.size : storage.size - offset;
+    if (uniform && binding.size == 0) size = std::min(size, most);  // no uniform block can reach further
+    if (size > most) {
+      return misuse(call, size, " bytes of ", resources.describe(buffer), " are more than the ", most,
+                    " that this device can bind at once");
+    }
+    // No API can bind an empty range, but a single byte holds no element either.
+    return seam::Binding{
+        .type = binding.type, .buffer = storage.plus(offset), .size = std::max<std::uint64_t>(size, 1)};
+  }
+
+  Result<seam::Binding> operator()(TextureHandle texture) const {
+    const auto found = resources.find(held, texture, call);
+    FENCELINE_TRY(found);
+    const TextureShape& shape = (*found)->native->shape;
+    const bool sampled = binding.type == BindingType::sampled_texture;
+    FENCELINE_TRY(check_usage(resources, call, texture, shape.usage, sampled ? Usage::sampled : Usage::storage));
+    MipRange mips = binding.mips;
+    FENCELINE_TRY(check_subresource(resources, call, texture, mips.first, 0));
+    if (mips.count == all_mips) mips.count = shape.mips - mips.first;
+    if (!fits(mips.first, mips.count, shape.mips)) {
+      return misuse(call, resources.describe(texture), " has ", shape.mips, " mips, too few for ", mips.count,
+                    " from mip ", mips.first);
+    }
+
+    Sampler sampler = binding.sampler;
+    const std::string bad =
+        bad_enumerator("Filter", std::max({sampler.magnify, sampler.minify, sampler.mip}), Filter::linear,  //
+                       "Wrap", std::max({sampler.wrap_u, sampler.wrap_v, sampler.wrap_w}), Wrap::clamp,     //
+                       "Compare", sampler.compare.value_or(Compare::never), Compare::always);
+    if (!bad.empty()) return misuse(call, "the sampler of ", resources.describe(texture), " is wrong: ", bad);
+    if (sampler.compare && !format_info(shape.format).depth)
+      return misuse(call, resources.describe(texture), " has no depth format, so its sampler cannot compare");
+    sampler.anisotropy = std::clamp<std::uint8_t>(sampler.anisotropy, 1, 16);
+    return seam::Binding{.type = binding.type, .texture = (*found)->native, .mips = mips, .sampler = sampler};
+  }
+
+  const Held& held;
+  Resources& resources;
+  const Limits& limits;
+  const Binding& binding;
+  Moving moving;
+  const Call& call;
+};
+
+}  // namespace
+
+Result<seam::Binding> resolve(const Held& held, Resources& resources, const Limits& limits, const Binding& binding,
+                              Moving moving, const Call& call) {
+  return with_resource(binding, call, Resolver{held, resources, limits, binding, moving, call});
+}
+
+seam::BindingShape shape_of(const seam::Binding& binding) {
+  seam::BindingShape shape(binding.type);
+  if (binding.texture == nullptr) return shape;
+  const TextureShape& texture = binding.texture->shape;
+  const bool sampled = binding.type == BindingType::sampled_texture;
+  shape.texture = !sampled && texture.type == TextureType::cube ? TextureType::array : texture.type;
+  shape.multisampled = texture.samples > 1;
+  shape.integer = format_info(texture.format).integer;
+  shape.shadow = sampled && binding.sampler.compare.has_value();
+  return shape;
+}
+
+}  // namespace fenceline::detail

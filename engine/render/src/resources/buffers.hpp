@@ -1,0 +1,99 @@
+#pragma once
+
+#include <bit>
+
+#include "resources/group_builder.hpp"
+
+namespace fenceline::detail {
+
+// A buffer that the GPU will write, and Buffers::resize_count from before its storage was looked up.
+struct BufferWrite {
+  BufferHandle buffer;
+  std::uint64_t resize_count;
+};
+
+// The two ends of a resize. The first lasts for as long as any recording that was open during it.
+struct StorageMove {
+  const Storage* from;
+  const Storage* to;
+};
+
+// Makes buffers, and moves them behind their handles. What they hold is the business of transfer/.
+class Buffers {
+ public:
+  Buffers(Context& context, Relief& relief, const Stores& stores, Resources& resources, GroupBuilder& groups)
+      : context_(context), relief_(relief), stores_(stores), resources_(resources), groups_(groups) {}
+
+  static Result<> check_usage(std::string_view name, Usage usage, const Call& call);
+  // The request for a buffer of the user's.
+  [[nodiscard]] StorageRequest request_for(const BufferDesc& desc) const {
+    StorageRequest request{pool_for(desc.usage), desc.name, desc.size != 0 ? desc.size : desc.data.size(),
+                           alignment_for(desc)};
+    if (!context_.desc().pooling) request.largest_pooled = StorageRequest::never_pooled;
+    return request;
+  }
+
+  // Checks a description, and makes its buffer, with no data and no owner yet.
+  [[gnu::always_inline]] Result<BufferHandle> add(Lock& lock, const BufferDesc& desc, const Call& call) {
+    const StorageRequest request = request_for(desc);
+    if (!is_some_of(desc.usage, buffer_usages) || !is_allowed_size(request.size) || desc.data.size() > request.size)
+        [[unlikely]]
+      return explain(desc, request.size, call);
+    return add(lock, request, desc.usage, {desc.name, call.where});
+  }
+
+  // Makes a buffer of any size.
+  [[gnu::always_inline]] Result<BufferHandle> add(Lock& lock, const StorageRequest& request, Usage usage,
+                                                  const Origin& origin) {
+    FENCELINE_TRY(context_.check_not_lost(lock));
+    Storage storage;
+    FENCELINE_TRY(stores_.allocator.allocate(lock, request, storage));
+    if (const Result<> room = resources_.make_room<BufferKind>(lock, origin.name); !room) [[unlikely]] {
+      stores_.allocator.free(lock, storage);
+      return room.error();
+    }
+    const BufferHandle handle = resources_.of<BufferKind>().add(lock, origin, [&](const Shared<BufferKind>& place) {
+      return Shared<BufferKind>{.storage = &place.first_storage, .usage = usage, .first_storage = storage};
+    });
+    resources_.guarded(lock, handle).alignment = request.alignment;
+    return handle;
+  }
+
+  // Gives a buffer, and the groups that name it, new storage. `carry_over` is called with the lock kept since the
+  // switch, and before the old storage is retired, so that a recording which it opens holds that back.
+  using CarryOver = std::function<void(const Held&, const StorageMove&)>;
+  Result<> resize(Lock& lock, BufferHandle buffer, std::uint64_t size, const Call& call, const CarryOver& carry_over);
+
+  [[nodiscard]] std::uint64_t resize_count() const { return resize_count_.load(std::memory_order_acquire); }
+  // Fails if any of the writes goes to storage that a resize has since replaced.
+  Result<> check_no_lost_writes(const Held& held, std::span<const BufferWrite> writes, Where recorded_at);
+
+ private:
+  static PoolId pool_for(Usage usage) { return has(usage, Usage::uniform) ? PoolId::uniform : PoolId::mesh; }
+
+  // Vertices at a multiple of their stride can be reached with a first-vertex, and so without a bind.
+  static std::uint32_t alignment_for(const BufferDesc& desc) {
+    constexpr std::uint32_t granule = RangeAllocator::granule;
+    if (has(desc.usage, Usage::uniform | Usage::storage)) return binding_alignment;
+    if (!has(desc.usage, Usage::vertex) || desc.data.stride() > 256) return granule;
+    const auto stride = static_cast<std::uint32_t>(desc.data.stride());
+    return stride * (granule >> std::countr_zero(stride | granule));  // their least common multiple
+  }
+
+  [[nodiscard]] bool is_allowed_size(std::uint64_t size) const {
+    return size > 0 && size <= context_.info().limits.buffer_bytes;
+  }
+  [[nodiscard]] Result<> check_size(std::string_view name, std::uint64_t size, const Call& call) const;
+  [[nodiscard, gnu::cold]] Error explain(const BufferDesc& desc, std::uint64_t size, const Call& call) const;
+  Result<> move(Lock& lock, BufferHandle buffer, const Storage& to, const Call& call, const CarryOver& carry_over);
+
+  Context& context_;
+  Relief& relief_;
+  const Stores stores_;
+  Resources& resources_;
+  GroupBuilder& groups_;
+  std::string spare_name_;  // so that a resize does not allocate
+  alignas(64) std::atomic<std::uint64_t> resize_count_ = 0;
+};
+
+}  // namespace fenceline::detail

@@ -1,0 +1,128 @@
+#include "resources/group_builder.hpp"
+
+#include <fenceline/seam/merging.hpp>
+
+namespace fenceline::detail {
+
+Result<GroupHandle> GroupBuilder::add(Lock& lock, const Origin& origin, std::span<const Binding> bindings,
+                                      const Call& call, seam::CommandList* transient_in) {
+  FENCELINE_TRY(context_.check_not_lost(lock));
+  if (bindings.empty() || bindings.size() > max_bindings)
+    return misuse(call, named("group", origin.name), " has ", bindings.size(), " bindings, but takes 1 to ",
+                  max_bindings);
+  return relief_.retry(lock, {"group", origin.name},
+                       [&] { return try_add(lock, origin, bindings, call, transient_in); });
+}
+
+// Adds to resolved_.
+Result<> GroupBuilder::resolve_all(const Held& held, std::span<const Binding> bindings, Moving moving,
+                                   const Call& call) {
+  for (const Binding& binding : bindings) {
+    const auto resolved = resolve(held, resources_, context_.info().limits, binding, moving, call);
+    FENCELINE_TRY(resolved);
+    resolved_.push_back(*resolved);
+  }
+  return {};
+}
+
+Result<> GroupBuilder::check_still_alive(const Held& held, std::span<const Binding> bindings, const Call& call) {
+  for (const Binding& binding : bindings) {
+    FENCELINE_TRY(with_resource(binding, call, [&](auto handle) -> Result<> {
+      FENCELINE_TRY(resources_.find(held, handle, call));
+      return {};
+    }));
+  }
+  return {};
+}
+
+Result<GroupHandle> GroupBuilder::try_add(Lock& lock, const Origin& origin, std::span<const Binding> bindings,
+                                          const Call& call, seam::CommandList* transient_in) {
+  const Turn turn = stores_.native_groups.take_turn(lock);
+  FENCELINE_TRY(resources_.check_room<GroupKind>(lock));  // only whoever has the turn adds groups
+  resolved_.clear();
+  FENCELINE_TRY(resolve_all(lock, bindings, {}, call));
+
+  const std::uint64_t destroyed_before = resources_.destroy_count(lock);
+  // A transient group's recording is a hold already.
+  const auto hold = transient_in == nullptr ? std::optional(stores_.deletions.hold(lock)) : std::nullopt;
+  const auto native = stores_.native_groups.make(lock, turn, resolved_, transient_in);
+  FENCELINE_TRY(native);
+  const Result<> alive =
+      resources_.destroy_count(lock) == destroyed_before ? Result<>() : check_still_alive(lock, bindings, call);
+  if (alive) return add_slot(lock, origin, bindings, *native, call);
+  stores_.native_groups.retire(lock, *native);
+  return alive.error();
+}
+
+GroupHandle GroupBuilder::add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings,
+                                   NativeGroup* native, const Call& call) {
+  std::unique_ptr<GroupMembers> members = stores_.native_groups.take_members(held);
+  members->bindings.assign(bindings.begin(), bindings.end());
+  members->links.resize(bindings.size());
+  seam::GroupLayout layout{};
+  SyncPoint arrival;
+  bool names_targets = false;
+  std::array<Dependents*, max_bindings> lists;
+  for (std::size_t index = 0; index < bindings.size(); ++index) {
+    const seam::Binding& resolved = resolved_[index];
+    layout[index] = shape_of(resolved);
+    members->bindings[index].mips = resolved.mips;
+    names_targets |= resolved.texture != nullptr && has(resolved.texture->shape.usage, Usage::target);
+    (void)with_resource(bindings[index], call, [&](auto resource) {
+      resources_.at(resource).arrival.add_to(arrival);
+      lists[index] = &resources_.of(resource).dependents(held, resource);
+      return Result<>();
+    });
+  }
+
+  const auto entry =
+      context_.merges_draws() ? static_cast<seam::MergingGroup&>(*native->native).table_entry : std::nullopt;
+  const GroupHandle handle = resources_.of<GroupKind>().add(held, origin, [&](const Shared<GroupKind>&) {
+    return Shared<GroupKind>{.layout = layout,
+                             .may_join_runs = entry && !names_targets,
+                             .names_targets = names_targets,
+                             .table_entry = entry.value_or(0),
+                             .arrival = Arrival(arrival),
+                             .native = native,
+                             .bindings = members->bindings};
+  });
+  for (std::size_t index = 0; index < bindings.size(); ++index) lists[index]->add(members->links[index], handle);
+  resources_.guarded(held, handle).members = std::move(members);
+  return handle;
+}
+
+Result<> GroupBuilder::make_rebuilt(Lock& lock, const Turn& turn, BufferHandle buffer, const Call& call) {
+  std::span rest(resolved_);
+  for (Rebuilt& group : rebuilt_) {
+    const std::size_t count = resources_.at(group.handle).bindings.size();
+    // Never from the pools of a transient group's list, which another thread may be recording.
+    const auto native = stores_.native_groups.make(lock, turn, rest.first(count), nullptr);
+    FENCELINE_TRY(native);
+    group.native = *native;
+    rest = rest.subspan(count);
+  }
+  FENCELINE_TRY(resources_.find(lock, buffer, call));
+  return {};
+}
+
+Result<> GroupBuilder::rebuild(Lock& lock, const Turn& turn, BufferHandle buffer, const Storage& to, const Call& call) {
+  FENCELINE_TRY(resources_.find(lock, buffer, call));
+  rebuilt_.clear();
+  resolved_.clear();
+  resources_.of(buffer).dependents(lock, buffer).for_each([&](GroupHandle group) { rebuilt_.push_back({group}); });
+  if (rebuilt_.empty()) return {};
+  for (const Rebuilt& group : rebuilt_)
+    FENCELINE_TRY(resolve_all(lock, resources_.at(group.handle).bindings, {buffer, &to}, call));
+
+  const auto hold = stores_.deletions.hold(lock);
+  Result<> made = make_rebuilt(lock, turn, buffer, call);
+  for (const auto& [handle, native] : rebuilt_) {
+    Shared<GroupKind>& group = resources_.of(handle).edit(lock, handle);
+    const bool switches = made && Traits<GroupKind>::is_whole(group);
+    if (NativeGroup* unused = switches ? group.native.exchange(native) : native)
+      stores_.native_groups.retire(lock, unused);
+  }
+  return made;
+}
+
+}  // namespace fenceline::detail

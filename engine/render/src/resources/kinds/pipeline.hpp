@@ -1,0 +1,58 @@
+#pragma once
+
+#include <fenceline/seam/merging.hpp>
+
+#include "resources/registry.hpp"
+
+namespace fenceline::detail {
+
+// The formats and sample count that a pipeline and a pass must agree on.
+struct TargetLayout {
+  std::array<Format, max_color_targets> color{};
+  Format depth{};
+  std::uint8_t samples = 1;
+};
+
+struct StreamLayout {
+  seam::ElementSize stride;
+  std::uint32_t used_bytes = 0;  // of one element
+  bool per_instance = false;
+};
+
+// All that draws and dispatches are checked against.
+struct PipelineFacts {
+  const seam::Pipeline* native = nullptr;
+  bool compute = false;
+  bool writes = false;  // through any binding
+  bool writes_textures = false;
+  std::array<bool, max_groups> has_details{};
+  std::uint32_t set_count = 0;  // up to the last that it declares
+  std::uint32_t stream_count = 0;
+  std::array<StreamLayout, max_vertex_streams> streams{};
+  seam::PipelineLayout layout{};
+  TargetLayout targets{};
+
+  [[nodiscard]] bool declares(std::uint32_t set) const { return layout.groups[set][0].type != BindingType::none; }
+};
+
+template <>
+struct Traits<PipelineKind> {
+  static constexpr std::string_view name = "pipeline";
+
+  struct Shared {
+    std::atomic<bool> destroyed = false;  // for a run of draws, which does not look the handle up again
+    const PipelineFacts facts{};
+  };
+
+  struct Guarded {
+    std::unique_ptr<seam::Pipeline> native;
+  };
+
+  static void retire(const Held&, const Stores&, Shared& pipeline, Guarded&) { pipeline.destroyed = true; }
+
+  static void reclaim(const Held&, const Stores&, Shared&, Guarded& state, Garbage& garbage) {
+    garbage.add(std::move(state.native));
+  }
+};
+
+}  // namespace fenceline::detail

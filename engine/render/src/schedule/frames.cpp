@@ -1,0 +1,120 @@
+#include "schedule/frames.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace fenceline::detail {
+
+Result<> Frames::set_in_flight(const Held&, std::uint32_t count, const Call& call) {
+  if (count < 1 || count > max_frames_in_flight)
+    return misuse(call, "frames in flight run from 1 to ", max_frames_in_flight, ", not ", count);
+  in_flight_ = count;
+  return {};
+}
+
+Result<BegunFrame> Frames::begin(Lock& lock, const std::shared_ptr<SurfaceState>& surface, const Call& call) {
+  if (surface && surface->pacing().frame_open)
+    return misuse(call, "the surface's last frame is still open; present it or drop it");
+  const std::uint64_t number = begun_++;
+  resources_.set_frame(lock, number);
+
+  ZoneClock clock;
+  clock.enter(Zone::wait_fence);
+  const std::uint64_t fence = slots_of(surface.get()).fence(in_flight_);
+  const bool waits = fence > timelines_.completed(lock)[seam::graphics_queue];
+  FENCELINE_TRY(timelines_.wait(lock, seam::graphics_queue, fence));
+
+  const auto start = clock.enter(Zone::flush_deletions);
+  for (const Queue queue : all_queues) {
+    if (queue != seam::graphics_queue || !waits) timelines_.poll(lock, queue);
+  }
+  if (surface) surface->free_old_swapchains(lock);
+  submitter_.flush_forgotten(lock);
+  reclaimer_.do_round(lock, start);
+  pressure_.keep_room_for_frames(lock);
+
+  if (surface) clock.enter(Zone::acquire);
+  const auto backbuffer = surface ? acquire(lock, *surface, call) : TextureHandle();
+  FENCELINE_TRY(backbuffer);
+
+  clock.enter(Zone::record);
+  Recording& recording = recordings_.open(lock, seam::graphics_queue, "frame", call.where);
+  open_.push_back({&recording, surface, *backbuffer, number, std::move(clock)});
+  return BegunFrame{&recording, *backbuffer, number};
+}
+
+Result<TextureHandle> Frames::acquire(Lock& lock, SurfaceState& surface, const Call& call) {
+  auto backbuffer = surface.acquire(lock, call);
+  FENCELINE_TRY(backbuffer);
+  SurfaceState::Pacing& pacing = surface.pacing();
+  pacing.frame_open = true;
+  if (*backbuffer) return backbuffer;
+
+  // A loop that has nothing to show would spin a core. Another window's frames pace it, though, if there are any.
+  const bool nothing_shown = pacing.frames_shown_at_last_skip == shown_;
+  pacing.frames_shown_at_last_skip = shown_;
+  if (nothing_shown) lock.without([] { std::this_thread::sleep_for(std::chrono::milliseconds(5)); });
+  return backbuffer;
+}
+
+bool Frames::is_frame(const Held&, const Recording& recording) const {
+  return std::ranges::count(open_, &recording, &OpenFrame::recording) > 0;
+}
+
+std::optional<Frames::OpenFrame> Frames::take_open(const Recording& recording) {
+  const auto found = std::ranges::find(open_, &recording, &OpenFrame::recording);
+  if (found == open_.end()) return std::nullopt;
+  std::optional<OpenFrame> frame = std::move(*found);
+  open_.erase(found);
+  return frame;
+}
+
+Result<Ticket> Frames::submit(Lock& lock, Recording& recording, const Call& call) {
+  std::optional<OpenFrame> frame = take_open(recording);
+  if (!frame) return recordings_.submit(lock, recording, {}, nullptr, call);
+  auto ticket = present(lock, recording, *frame, call.where);
+  end(lock, *frame, call.where);
+  return ticket;
+}
+
+Result<Ticket> Frames::present(Lock& lock, Recording& recording, OpenFrame& frame, Where where) {
+  SurfaceState* surface = frame.surface.get();
+  const Counts counts = recording.counts();  // it may be used again as soon as it is closed
+  if (context_.desc().time_passes) recording.publish_times();
+
+  frame.clock.enter(Zone::submit);
+  auto ticket = recordings_.submit(lock, recording, frame.backbuffer, frame.backbuffer ? surface->swapchain() : nullptr,
+                                   {"present", where});
+  FENCELINE_TRY(ticket);
+  if (surface != nullptr) frame.clock.enter(Zone::present);
+  const Result<> presented = frame.backbuffer ? surface->present(lock, *ticket) : Result<>();
+  frame.clock.stop();
+
+  slots_of(surface).push(ticket->value);
+  if (frame.backbuffer) ++shown_;
+  reclaimer_.note_present(lock);
+  last_report_ = {.number = frame.number,
+                  .zones = frame.clock.durations(),
+                  .passes = counts.passes,
+                  .draws = counts.draws,
+                  .dispatches = counts.dispatches};
+  ZoneClock::mark_frame(ledger_.allocated(lock), ledger_.retired(lock));
+  FENCELINE_TRY(presented);
+  return ticket;
+}
+
+void Frames::abandon(Lock& lock, Recording& recording) {
+  const Where where = recording.label().where;
+  std::optional<OpenFrame> frame = take_open(recording);
+  recordings_.abandon(lock, recording);
+  if (frame) end(lock, *frame, where);
+}
+
+void Frames::end(Lock& lock, OpenFrame& frame, Where where) {
+  if (!frame.surface) return;
+  resources_.destroy(lock, frame.backbuffer, where);
+  frame.surface->pacing().frame_open = false;
+  lock.free(std::move(frame.surface));  // its Surface may have gone already
+}
+
+}  // namespace fenceline::detail

@@ -1,0 +1,48 @@
+#include "transfer/first_mips.hpp"
+
+namespace fenceline::detail {
+
+void FirstMips::add(const Held& held, TextureHandle texture, Ticket data, MipJob job) {
+  if (job.loan) jobs_.emplace(texture.bits(), std::move(job));
+  if (data.queue == seam::graphics_queue) return generate(held, texture);
+  resources_.guarded(held, texture).awaits_mips = true;
+  waiting_[data.queue].push(Waiting{texture, data.value});
+}
+
+void FirstMips::release_for(const Held& held, SyncPoint after) {
+  after.include(timelines_.completed(held));
+  if (const UploadSet* set = sets_.find_pending(held, seam::graphics_queue)) after.include(set->after);
+  for (const Queue queue : all_queues) {
+    Fifo<Waiting>& waiting = waiting_[queue];
+    while (!waiting.empty() && waiting.front().value <= after[queue]) release(held, waiting.pop().texture);
+  }
+}
+
+void FirstMips::release(const Held& held, TextureHandle texture) {
+  if (resources_.of(texture).find(texture) != nullptr && resources_.guarded(held, texture).awaits_mips)
+    generate(held, texture);
+}
+
+void FirstMips::release_all(const Held& held) {
+  for (Fifo<Waiting>& waiting : waiting_) {
+    while (!waiting.empty()) release(held, waiting.pop().texture);
+  }
+}
+
+void FirstMips::generate(const Held& held, TextureHandle texture) {
+  const Shared<TextureKind>& shared = resources_.at(texture);
+  Guarded<TextureKind>& state = resources_.guarded(held, texture);
+  UploadSet& set = sets_.pending(held, seam::graphics_queue);
+  shared.arrival.add_to(set.after);
+  CopyBatch& batch = set.first_writes_to(shared, state);
+  if (auto job = jobs_.extract(texture.bits())) {
+    batch.filter_mips.emplace_back(shared.native, job.mapped().loan->filter);
+    set.mip_jobs.push_back(std::move(job.mapped()));
+  } else {
+    batch.generate_mips.push_back(shared.native);
+  }
+  state.written_in = set.recording;
+  state.awaits_mips = false;
+}
+
+}  // namespace fenceline::detail

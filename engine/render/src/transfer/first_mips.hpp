@@ -1,0 +1,40 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "transfer/upload_sets.hpp"
+
+namespace fenceline::detail {
+
+// Fills the mips of new textures from their first. Only the graphics queue can, so the mips of a background texture
+// wait here, and join the first graphics submission that can have its data.
+class FirstMips {
+ public:
+  FirstMips(Timelines& timelines, Resources& resources, UploadSets& sets)
+      : timelines_(timelines), resources_(resources), sets_(sets) {}
+
+  // `data` is the ticket of the first mip.
+  void add(const Held& held, TextureHandle texture, Ticket data, MipJob job);
+  // Call before a graphics submission that waits for `after`.
+  void release_for(const Held& held, SyncPoint after);
+  // Call before a handle is destroyed: an open recording may still sample the mips.
+  void release(const Held& held, TextureHandle texture);
+  // At shutdown, so that their jobs go with the pending set.
+  void release_all(const Held& held);
+
+ private:
+  struct Waiting {
+    TextureHandle texture;
+    std::uint64_t value;
+  };
+
+  void generate(const Held& held, TextureHandle texture);
+
+  Timelines& timelines_;
+  Resources& resources_;
+  UploadSets& sets_;
+  ForEachQueue<Fifo<Waiting>> waiting_;
+  std::unordered_map<std::uint64_t, MipJob> jobs_;  // by handle, for textures with odd sides
+};
+
+}  // namespace fenceline::detail

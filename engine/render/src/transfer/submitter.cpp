@@ -1,0 +1,95 @@
+#include "transfer/submitter.hpp"
+
+#include <ranges>
+
+namespace fenceline::detail {
+
+Result<Ticket> Submitter::submit(Lock& lock, const Work& work) {
+  const Turn turn(lanes_[work.queue].submitting, lock);
+  return submit(lock, turn, work);
+}
+
+Result<Ticket> Submitter::submit(Lock& lock, const Turn& turn, const Work& work) {
+  // The lock is kept from here until the uploads are taken: a resize is either seen, or runs after this submission.
+  FENCELINE_TRY(buffers_.check_no_lost_writes(lock, work.writes, work.recorded_at));
+  FENCELINE_TRY(context_.check_not_lost(lock));
+  if (work.queue == seam::graphics_queue) first_mips_.release_for(lock, work.after);
+  direct_writes_.flush(lock);
+  const auto uploads = sets_.take_outgoing(lock, turn, work.queue);
+  const Ticket ticket = timelines_.take_next(lock, work.queue);
+
+  seam::Submission submission{work.queue, work.lists, ticket.value, work.after, work.swapchain};
+  for (const auto& set : uploads) submission.after.include(set->after);
+  FENCELINE_TRY(order_after_other_queues(lock, submission));
+  if (const Result<> sent = lock.without([&] { return send(submission, uploads); }); !sent)
+    return context_.note(lock, sent.error());
+
+  lanes_[work.queue].waited_for.include(submission.after);
+  timelines_.note_submitted(lock, ticket);
+  sets_.note_submitted(lock, turn, ticket);
+  return ticket;
+}
+
+// Leaves only the waits that are needed, and sends the uploads that they are for. That takes a second turn, which is
+// safe because background uploads fill only new resources, and so wait for no other queue.
+Result<> Submitter::order_after_other_queues(Lock& lock, seam::Submission& submission) {
+  for (const Queue other : all_queues) {
+    std::uint64_t& value = submission.after[other];
+    if (other == submission.queue || value <= lanes_[submission.queue].waited_for[other]) value = 0;
+    if (value > timelines_.submitted(lock)[other]) FENCELINE_TRY(flush(lock, other));
+  }
+  return {};
+}
+
+Result<> Submitter::send(seam::Submission submission, std::span<const std::unique_ptr<UploadSet>> uploads) {
+  std::vector<seam::CommandList*>& lists = lanes_[submission.queue].lists;
+  lists.clear();
+  for (const auto& set : uploads) {
+    const auto list = set->record(context_.backend(), submission.queue);
+    FENCELINE_TRY(list);
+    lists.push_back(*list);
+  }
+  lists.insert(lists.end(), submission.lists.begin(), submission.lists.end());
+  submission.lists = lists;
+  return context_.backend().submit(submission);
+}
+
+Result<> Submitter::flush(Lock& lock, Queue queue) {
+  const Turn turn(lanes_[queue].submitting, lock);
+  if (sets_.has_unsent(lock, queue)) FENCELINE_TRY(submit(lock, turn, {queue}));
+  return {};
+}
+
+void Submitter::flush_all(Lock& lock) {
+  for (const Queue queue : all_queues | std::views::reverse) (void)flush(lock, queue);  // those waited for go first
+}
+
+void Submitter::flush_forgotten(Lock& lock) {
+  for (const Queue queue : all_queues | std::views::reverse) {
+    if (sets_.has_forgotten(lock, queue) && !lanes_[queue].submitting.is_taken(lock)) (void)flush(lock, queue);
+  }
+}
+
+Result<> Submitter::wait(Lock& lock, Ticket ticket) {
+  const auto queue = static_cast<Queue>(ticket.queue);
+  if (ticket.value > timelines_.submitted(lock)[queue]) FENCELINE_TRY(flush(lock, queue));
+  return timelines_.wait(lock, queue, ticket.value);
+}
+
+Result<> Submitter::wait_idle(Lock& lock) {
+  for (const Queue queue : all_queues | std::views::reverse) {
+    FENCELINE_TRY(flush(lock, queue));
+    FENCELINE_TRY(timelines_.wait(lock, queue, UINT64_MAX));
+  }
+  return {};
+}
+
+bool Submitter::is_complete(Lock& lock, Ticket ticket) {
+  const auto queue = static_cast<Queue>(ticket.queue);
+  if (ticket.value <= timelines_.completed(lock)[queue]) return true;
+  if (ticket.value > timelines_.submitted(lock)[queue]) (void)flush(lock, queue);
+  timelines_.poll(lock);
+  return ticket.value <= timelines_.completed(lock)[queue] || context_.is_lost(lock);
+}
+
+}  // namespace fenceline::detail
