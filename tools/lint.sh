@@ -14,6 +14,7 @@ fi
 
 sources "${code[@]}" | xargs -0 "$tools/clang-format" --dry-run --Werror
 sources dev .ci/run '*.sh' | xargs -0 "$tools/shellcheck" --external-sources
+tools/check_includes.sh
 install_test_packages
 build release # clang-tidy needs the generated headers
 mkdir -p build/lint # Clang cannot read GCC's precompiled headers, and each file must stand without them

@@ -24,6 +24,21 @@ TEST_F(Memory, PlateausWithNoFramesAtAll) {
   EXPECT_LT(gpu.peak_bytes, 512 * mebibyte);
 }
 
+TEST_F(Memory, ADeleterCanHaveTheScratchMemoryThatCameDueWithIt) {
+  gpu.keeps_contents = false;
+  Device& device = open({.memory_limit = 64 * mebibyte});
+  const Buffer target = allocate(device, 4 * mebibyte).value();
+  Commands commands = device.begin_commands().value();
+  commands.copy([&](CopyPass& pass) {
+    for (int write = 0; write < 10; ++write) pass.write(target, std::vector<std::byte>(4 * mebibyte));
+  });
+  commands.submit().value();
+  bool allocated = false;
+  device.retire([&] { allocated = static_cast<bool>(allocate(device, 40 * mebibyte)); });
+  device.wait_idle().value();
+  EXPECT_TRUE(allocated);
+}
+
 TEST_F(Memory, TwoGibibytesGoThroughTheStagingLimitEvenUnderAnOpenRecording) {
   gpu.keeps_contents = false;
   Device& device = open();

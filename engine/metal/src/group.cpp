@@ -29,16 +29,24 @@ Result<Group::Entry> texture_entry(Group& group, const seam::Binding& binding) {
   return Group::Entry{.texture = texture, .sampler = sampler->get()};
 }
 
+Result<Group::Entry> entry_for(Group& group, const seam::Binding& binding) {
+  switch (binding.type) {
+    case BindingType::uniform_buffer:
+    case BindingType::storage_buffer:
+      return Group::Entry{to_metal(binding.buffer.buffer), binding.buffer.offset,
+                          static_cast<std::uint32_t>(binding.size)};
+    case BindingType::sampled_texture:
+    case BindingType::storage_texture: return texture_entry(group, binding);
+    case BindingType::none: break;
+  }
+  return Group::Entry{};
+}
+
 }  // namespace
 
 Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList* /*transient_in*/) {
   for (const seam::Binding& binding : bindings) {
-    if (binding.texture == nullptr) {
-      entries.push_back(
-          {to_metal(binding.buffer.buffer), binding.buffer.offset, static_cast<std::uint32_t>(binding.size)});
-      continue;
-    }
-    const auto entry = texture_entry(*this, binding);
+    const auto entry = entry_for(*this, binding);
     if (!entry) {
       clear();
       return entry.error();

@@ -25,7 +25,7 @@ VmaAllocationCreateInfo allocation_for(const Context& context, seam::Memory memo
 
 Result<std::unique_ptr<seam::Buffer>> Buffer::create(const Context& context, const seam::BufferRequest& request) {
   const bool used_by_shaders = request.memory == seam::Memory::device || request.memory == seam::Memory::dynamic;
-  const auto families = context.families();
+  const std::vector<std::uint32_t>& families = context.families;
   VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                           .size = request.size,
                           .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |

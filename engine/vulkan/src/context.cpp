@@ -59,6 +59,7 @@ Result<> create_device(Context& context, const Adapter& adapter, Extensions& ena
   context.load(context.device);
   for (NativeQueue& queue : std::span(context.queues).first(queue_count)) {
     context.vkGetDeviceQueue(context.device, queue.family, 0, &queue.handle);
+    context.families.push_back(queue.family);
   }
   return {};
 }

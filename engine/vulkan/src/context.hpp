@@ -55,7 +55,6 @@ struct Context : Functions {
   }
 
   Result<> create_semaphore(VkSemaphore& semaphore, VkSemaphoreType type) const;
-  [[nodiscard]] std::array<std::uint32_t, 2> families() const { return {queues[0].family, queues[1].family}; }
 
   DeviceDesc desc;
   bool adopted = false;
@@ -64,7 +63,8 @@ struct Context : Functions {
   VkPhysicalDevice physical_device{};
   VkDevice device{};
   VmaAllocator allocator{};
-  std::array<NativeQueue, seam::queue_count> queues;
+  seam::ForEachQueue<NativeQueue> queues;
+  std::vector<std::uint32_t> families;  // of the queues that it has
 
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceFeatures features{};

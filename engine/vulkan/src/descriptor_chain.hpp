@@ -18,7 +18,7 @@ class DescriptorChain {
 
  private:
   // Sets, then descriptors of each BindingType. Drivers need not notice that a pool is full, so the chain counts.
-  using Counts = std::array<std::uint32_t, 5>;
+  using Counts = std::array<std::uint32_t, binding_type_count>;
 
   struct Pool {
     VkDescriptorPool handle{};

@@ -28,10 +28,16 @@ Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList*
   for (std::uint32_t index = 0; index < count; ++index) {
     const seam::Binding& binding = bindings[index];
     types[index] = binding.type;
-    if (binding.texture != nullptr) {
-      FENCELINE_TRY(describe_image(images[index], binding, descriptors_.samplers));
-    } else {
-      buffers[index] = {native(binding.buffer).handle, binding.buffer.offset, binding.size};
+    switch (binding.type) {
+      case BindingType::uniform_buffer:
+      case BindingType::storage_buffer:
+        buffers[index] = {native(binding.buffer).handle, binding.buffer.offset, binding.size};
+        break;
+      case BindingType::sampled_texture:
+      case BindingType::storage_texture:
+        FENCELINE_TRY(describe_image(images[index], binding, descriptors_.samplers));
+        break;
+      case BindingType::none: break;
     }
   }
   FENCELINE_TRY(allocate(types, count, transient_in));

@@ -9,6 +9,7 @@ namespace fenceline::vulkan {
 // The types of a group's bindings, followed by none.
 using BindingTypes = std::array<BindingType, max_bindings>;
 
+inline constexpr std::size_t binding_type_count = static_cast<std::size_t>(BindingType::storage_texture) + 1;
 [[nodiscard]] VkDescriptorType to_vulkan(BindingType type);
 
 // How many sets the next of a row of descriptor pools holds.

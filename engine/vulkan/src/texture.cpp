@@ -45,7 +45,7 @@ Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, T
   const TextureShape& shape = request.shape;
   if (packed_bytes(shape) > context.largest_allocation)
     return error_of(VK_ERROR_OUT_OF_DEVICE_MEMORY, "create a texture");
-  const auto families = context.families();
+  const std::vector<std::uint32_t>& families = context.families;
   VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                          .imageType = shape.type == TextureType::volume ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
                          .format = to_vulkan(shape.format),

@@ -108,7 +108,7 @@ BufferHandle Commands::transient_buffer(Usage usage, Bytes data, Where where) {
   const Call call{"transient_buffer", where};
   return in_recording<BufferHandle>(*core_, recording_, call, [&](Lock& lock, Recording& recording) {
     core_->reclaimer.catch_up_if_behind(lock);
-    return recording.add_transient_buffer(lock, usage, data, call);
+    return recording.stream().transients.add_buffer(lock, usage, data, call);
   });
 }
 

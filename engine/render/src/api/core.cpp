@@ -8,7 +8,9 @@ Result<> Core::destroy_for_user(const Held& held, Handle<Kind> handle, Where whe
   if (registry.find(handle) == nullptr) return misuse({"destroy", where}, registry.explain_unusable(held, handle));
   if (registry.is_engines_own(held, handle))
     return misuse({"destroy", where}, resources.describe(handle), " belongs to its recording, which will destroy it");
-  if constexpr (std::is_same_v<Kind, TextureKind>) first_mips.release(held, handle);
+  if constexpr (std::is_same_v<Kind, TextureKind>) {
+    if (resources.guarded(held, handle).awaits_mips) first_mips.schedule(held, handle);
+  }
   resources.destroy(held, handle, where);
   return {};
 }
@@ -45,7 +47,7 @@ void Core::shut_down() {
   for (Recording* recording : open) recording->discard(lock);  // before the images that they name go
   surfaces.close_all(lock);
   for (Recording* recording : open) frames.abandon(lock, *recording);
-  first_mips.release_all(lock);
+  first_mips.schedule_all(lock);
   reclaimer.drain(lock);  // first, since the user's deleters may own resources
 
   const std::string leaks = resources.destroy_leaks(lock);

@@ -1,5 +1,6 @@
 // The calls of passes, apart from draws.
 #include "api/core.hpp"
+#include "record/dispatches.hpp"
 
 namespace fenceline {
 
@@ -61,7 +62,7 @@ Extent RenderPass::size() const { return recording_.render().size(); }
 
 void ComputePass::dispatch(const Dispatch& dispatch, Where where) {
   const Call call{"dispatch", where};
-  recording_.in_pass(PassKind::compute, call, [&] { return recording_.dispatch(dispatch, call); });
+  recording_.in_pass(PassKind::compute, call, [&] { return encode_dispatch(recording_.stream(), dispatch, call); });
 }
 
 void CopyPass::write(BufferSlice target, Bytes data, Where where) { write_in(recording_, where, target, data); }

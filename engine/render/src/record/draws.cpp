@@ -92,7 +92,7 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   if (resolved_.count == 0 || pass_.scissor_is_empty || pass_.viewport_is_empty) return {};
   if (may_reorder && deferred_.defer(resolved_, facts.stream_count, facts.layout.constants_bytes)) return {};
   pass_.list->draw(resolved_);
-  run_.follow(draw, *pipeline, resolved_);
+  run_.follow(stream_, draw, *pipeline, resolved_);
   return {};
 }
 

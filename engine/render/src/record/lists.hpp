@@ -10,10 +10,10 @@ namespace fenceline::detail {
 class Lists {
  public:
   // Null between `end` and the next `begin`.
-  [[nodiscard]] seam::CommandList* open() const { return use_.open; }
+  [[nodiscard]] seam::CommandList* open() const { return state_.open; }
   // To submit, with those of appended recordings.
-  [[nodiscard]] std::span<seam::CommandList* const> sequence() const { return use_.sequence; }
-  [[nodiscard]] std::size_t own_count() const { return use_.own_count; }
+  [[nodiscard]] std::span<seam::CommandList* const> sequence() const { return state_.sequence; }
+  [[nodiscard]] std::size_t own_count() const { return state_.own_count; }
 
   Result<> begin(Lock& lock, seam::Backend& backend, Queue queue, seam::ScratchSource& scratch);
   Result<> end();
@@ -28,14 +28,15 @@ class Lists {
   void read_timers();
   void report_times(std::vector<PassTime>& times) const;
 
-  void reset() { reset_keeping_capacity(use_); }
+  void reset() { reset_keeping_capacity(state_); }
 
  private:
   struct TimedPass {
     seam::CommandList* list;
     PassTime time;
   };
-  struct Use {
+  // All that `reset` forgets.
+  struct State {
     seam::CommandList* open = nullptr;
     Queue queue{};
     std::size_t own_count = 0;
@@ -45,7 +46,7 @@ class Lists {
   };
 
   ForEachQueue<std::vector<std::unique_ptr<seam::CommandList>>> own_;
-  Use use_;
+  State state_;
 };
 
 }  // namespace fenceline::detail

@@ -3,24 +3,25 @@
 namespace fenceline::detail {
 
 // Since the last call, and by any thread. See seam::Run::locks_are_rare.
-bool OpenRun::were_locks_rare() {
+bool OpenRun::were_locks_rare(const Stream& stream) {
   constexpr unsigned draws_for_each_lock = 32;
-  const unsigned locks = stream_.services.context.mutex().uses();
-  const std::uint32_t draws = stream_.counts.draws;
+  const unsigned locks = stream.services.context.mutex().uses();
+  const std::uint32_t draws = stream.counts.draws;
   const bool rare = draws > draws_seen_ && locks - locks_seen_ < (draws - draws_seen_) / draws_for_each_lock;
   locks_seen_ = locks;
   draws_seen_ = draws;
   return rare;
 }
 
-void OpenRun::remember(const Draw& draw, const Shared<PipelineKind>& pipeline, const seam::Draw& resolved) {
-  run_->locks_are_rare = were_locks_rare();
+void OpenRun::remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline,
+                       const seam::Draw& resolved) {
+  run_->locks_are_rare = were_locks_rare(stream);
   pipeline_handle_ = draw.pipeline;
   pipeline_ = &pipeline;
   for (std::uint32_t set = 0; set < pipeline.facts.set_count; ++set) {
     sets_[set] = {};
     if (resolved.groups[set] == nullptr) continue;
-    const Shared<GroupKind>& group = stream_.uses.resources().at(draw.groups[set]);
+    const Shared<GroupKind>& group = stream.uses.resources().at(draw.groups[set]);
     const NativeGroup* native = group.native.load(std::memory_order_acquire);
     // Another thread may have destroyed the group, or resized one of its buffers, since the draw was checked.
     if (native == nullptr || native->native.get() != resolved.groups[set]) return close();

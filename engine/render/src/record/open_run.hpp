@@ -8,22 +8,21 @@ namespace fenceline::detail {
 // next one shares with that need only still be alive.
 class OpenRun {
  public:
-  explicit OpenRun(Stream& stream) : stream_(stream) {}
-
   // As a pass begins. Until then, and on a backend that does not merge, there is no room.
   void attach(seam::Run& run) { run_ = &run; }
   // Makes the next draw take every check.
   void close() const { run_->room = 0; }
   // Call after a draw that has taken every check has gone to the list.
-  void follow(const Draw& draw, const Shared<PipelineKind>& pipeline, const seam::Draw& resolved) {
-    if (pipeline.facts.writes || stream_.failure) close();
-    if (run_->room > 0) remember(draw, pipeline, resolved);
+  void follow(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline,
+              const seam::Draw& resolved) {
+    if (pipeline.facts.writes || stream.failure) close();
+    if (run_->room > 0) remember(stream, draw, pipeline, resolved);
   }
 
   // Adds a draw to the run if it passes its checks and fits there. Anything else, right or wrong, is left to the
   // caller.
-  [[gnu::always_inline]] bool join(const Draw& draw) {
-    return draw.indices.buffer ? join<true>(draw) : join<false>(draw);
+  [[gnu::always_inline]] bool join(Stream& stream, const Draw& draw) {
+    return draw.indices.buffer ? join<true>(stream, draw) : join<false>(stream, draw);
   }
 
  private:
@@ -35,14 +34,14 @@ class OpenRun {
   };
 
   template <bool indexed>
-  bool join(const Draw& draw);
-  bool find_table_entries(const Draw& draw, const PipelineFacts& pipeline, std::uint64_t& entries);
-  bool find_shift(BufferSlice slice, const BufferUse& use, const seam::ElementSize& element, seam::BufferAt bound,
-                  std::uint32_t& shift);
-  void remember(const Draw& draw, const Shared<PipelineKind>& pipeline, const seam::Draw& resolved);
-  bool were_locks_rare();
+  [[gnu::always_inline]] bool join(Stream& stream, const Draw& draw);
+  bool find_table_entries(Uses& uses, const Draw& draw, const PipelineFacts& pipeline, std::uint64_t& entries);
+  static bool find_shift(Uses& uses, BufferSlice slice, const BufferUse& use, const seam::ElementSize& element,
+                         seam::BufferAt bound, std::uint32_t& shift);
+  void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline,
+                const seam::Draw& resolved);
+  bool were_locks_rare(const Stream& stream);
 
-  Stream& stream_;
   seam::Run* run_ = &none_;
   PipelineHandle pipeline_handle_;
   const Shared<PipelineKind>* pipeline_ = nullptr;
@@ -52,8 +51,8 @@ class OpenRun {
   seam::Run none_;
 };
 
-[[gnu::always_inline]] inline bool OpenRun::find_table_entries(const Draw& draw, const PipelineFacts& pipeline,
-                                                               std::uint64_t& entries) {
+[[gnu::always_inline]] inline bool OpenRun::find_table_entries(Uses& uses, const Draw& draw,
+                                                               const PipelineFacts& pipeline, std::uint64_t& entries) {
   for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
     const Set& last = sets_[set];
     if (last.native == nullptr) continue;
@@ -63,7 +62,7 @@ class OpenRun {
       entries |= last.table_bits;
       continue;
     }
-    const Shared<GroupKind>* group = look_up(stream_.uses, draw.groups[set], pipeline.layout.groups[set]);
+    const Shared<GroupKind>* group = look_up(uses, draw.groups[set], pipeline.layout.groups[set]);
     if (group == nullptr || !group->may_join_runs.load(std::memory_order_acquire)) [[unlikely]]
       return false;
     entries |= seam::table_bits(set, group->table_entry);
@@ -72,11 +71,11 @@ class OpenRun {
 }
 
 // For a buffer that allows a use, and lies where the run has its own bound.
-[[gnu::always_inline]] inline bool OpenRun::find_shift(BufferSlice slice, const BufferUse& use,
+[[gnu::always_inline]] inline bool OpenRun::find_shift(Uses& uses, BufferSlice slice, const BufferUse& use,
                                                        const seam::ElementSize& element, seam::BufferAt bound,
                                                        std::uint32_t& shift) {
   const Storage* storage = nullptr;
-  if (!look_up(stream_.uses, slice, use, storage)) [[unlikely]]
+  if (!look_up(uses, slice, use, storage)) [[unlikely]]
     return false;
   seam::BufferAt at = storage->plus(slice.offset);
   shift = element.shift(at);
@@ -84,14 +83,15 @@ class OpenRun {
 }
 
 template <bool indexed>
-[[gnu::always_inline]] inline bool OpenRun::join(const Draw& draw) {
+inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   seam::Run& run = *run_;
   if (run.room == 0 || draw.pipeline != pipeline_handle_) [[unlikely]]
     return false;
   const PipelineFacts& pipeline = pipeline_->facts;
   std::uint64_t table_entries = 0;
   if (pipeline_->destroyed.load(std::memory_order_relaxed) || is_indirect(draw) || !has_count(draw) ||
-      !has_constants_for(pipeline, draw.constants) || !find_table_entries(draw, pipeline, table_entries)) [[unlikely]] {
+      !has_constants_for(pipeline, draw.constants) || !find_table_entries(stream.uses, draw, pipeline, table_entries))
+      [[unlikely]] {
     return false;
   }
 
@@ -99,21 +99,22 @@ template <bool indexed>
   std::uint32_t index_shift = 0;
   if constexpr (indexed) {
     if (draw.index_type != run.index_type || !indices_can_reach_a_vertex(draw) ||
-        !find_shift(draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count),
+        !find_shift(stream.uses, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count),
                     seam::ElementSize::of(draw.index_type), run.indices, index_shift)) [[unlikely]] {
       return false;
     }
   } else if (run.indices.buffer != nullptr) [[unlikely]] {
     return false;
   }
-  const StreamLayout& stream = pipeline.streams[0];
-  if (pipeline.stream_count > 0 && !find_shift(draw.vertices.streams[0], vertex_use(draw, stream, indexed),
-                                               stream.stride, run.vertices, vertex_shift)) [[unlikely]] {
+  const StreamLayout& vertices = pipeline.streams[0];
+  if (pipeline.stream_count > 0 &&
+      !find_shift(stream.uses, draw.vertices.streams[0], vertex_use(draw, vertices, indexed), vertices.stride,
+                  run.vertices, vertex_shift)) [[unlikely]] {
     return false;
   }
 
   --run.room;
-  ++stream_.counts.draws;
+  ++stream.counts.draws;
   run.add(indexed, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift,
           index_shift, table_entries, draw.constants.data());
   return true;

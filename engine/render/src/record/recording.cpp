@@ -3,7 +3,7 @@
 namespace fenceline::detail {
 
 void Recording::open(const Held&, RecordingId id, Queue queue, std::string_view name, Where where) {
-  Label& label = use_.label;
+  Label& label = opening_.label;
   label.id = id;
   label.queue = queue;
   label.name = name;
@@ -17,8 +17,8 @@ void Recording::fail(const Error& cause) {
 
 Result<seam::CommandList*> Recording::open_list(Lock& lock) {
   if (stream_.lists.open() == nullptr) {
-    FENCELINE_TRY(stream_.services.relief.retry(lock, {"recording", use_.label.name}, [&] {
-      return stream_.lists.begin(lock, context().backend(), use_.label.queue, stream_.transients);
+    FENCELINE_TRY(stream_.services.relief.retry(lock, {"recording", opening_.label.name}, [&] {
+      return stream_.lists.begin(lock, context().backend(), opening_.label.queue, stream_.transients);
     }));
   }
   return stream_.lists.open();
@@ -83,21 +83,21 @@ void Recording::end_pass() {
 
 void Recording::orphan() {
   fail({ErrorCode::misuse, "the commands were dropped"});
-  use_.orphan = true;
+  opening_.orphan = true;
 }
 
 Result<> Recording::append(Lock& lock, Recording& part, const Call& call) {
-  part.use_.is_part = true;
-  use_.parts.push_back(&part);
+  part.opening_.is_part = true;
+  opening_.parts.push_back(&part);
   part.end_list(lock);
   if (part.stream_.failure) fail(*part.stream_.failure);  // which the callback has heard of
   if (part.stream_.failure || part.stream_.lists.sequence().empty()) return {};
 
   end_list(lock);
   stream_.lists.append(part.stream_.lists);
-  stream_.counts.passes += part.counts().passes;
-  stream_.counts.draws += part.counts().draws;
-  stream_.counts.dispatches += part.counts().dispatches;
+  stream_.counts.passes += part.stream_.counts.passes;
+  stream_.counts.draws += part.stream_.counts.draws;
+  stream_.counts.dispatches += part.stream_.counts.dispatches;
   return stream_.uses.append(part.stream_.uses, call);
 }
 
@@ -108,19 +108,20 @@ Result<Work> Recording::finish(Lock& lock, TextureHandle backbuffer, const Call&
     fail(misuse(call, "the commands use a backbuffer, so they must be appended to its frame"));
   if (stream_.failure) return *stream_.failure;
   uses.release_swapchain();  // its own frame keeps it
-  return Work{use_.label.queue, stream_.lists.sequence(), uses.after(), nullptr, uses.writes(), use_.label.where};
+  return Work{opening_.label.queue, stream_.lists.sequence(), uses.after(), nullptr,
+              uses.writes(),        opening_.label.where};
 }
 
 void Recording::discard(Lock& lock) {
   end_list(lock);
   lock.without([&] { stream_.lists.abandon(); });
-  for (Recording* part : use_.parts) part->discard(lock);
+  for (Recording* part : opening_.parts) part->discard(lock);
   lock.without([&] { stream_.uses.release_swapchain(); });
-  use_.publishes_times = false;
+  opening_.publishes_times = false;
 }
 
 void Recording::report_times(Lock& lock, std::vector<PassTime>& times) {
-  if (!use_.publishes_times) return;
+  if (!opening_.publishes_times) return;
   lock.without([&] { stream_.lists.read_timers(); });
   stream_.lists.report_times(times);
 }
@@ -131,7 +132,7 @@ void Recording::reset(Lock& lock) {
   high_water_.note_use(passes + draws + dispatches + copies + stream_.lists.own_count() * items_in_a_list +
                        stream_.transients.count());
   stream_.reset(lock);
-  reset_keeping_capacity(use_);
+  reset_keeping_capacity(opening_);
 }
 
 std::string describe(const Recording::Label& label) {

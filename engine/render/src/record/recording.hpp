@@ -1,7 +1,6 @@
 #pragma once
 
 #include "record/copy_encoder.hpp"
-#include "record/dispatches.hpp"
 #include "record/render_encoder.hpp"
 #include "transfer/submitter.hpp"
 
@@ -21,22 +20,18 @@ class alignas(64) Recording {
     Where where;
   };
 
-  // It only keeps the device, for api/: a pass has nothing else to find it by.
+  // `device` is stored only so that api/ can find the Core from a pass.
   Recording(Core& device, const RecordingServices& services) : stream_(services), device_(device) {}
 
   void open(const Held& held, RecordingId id, Queue queue, std::string_view name, Where where);
-  [[nodiscard]] const Label& label() const { return use_.label; }
+  [[nodiscard]] const Label& label() const { return opening_.label; }
   [[nodiscard]] Core& device() const { return device_; }
-  [[nodiscard]] const Counts& counts() const { return stream_.counts; }
 
   [[nodiscard]] const std::optional<Error>& failure() const { return stream_.failure; }
   [[gnu::cold]] void fail(const Error& cause);
 
   // Begins a list if none is open.
   Result<seam::CommandList*> open_list(Lock& lock);
-  Result<BufferHandle> add_transient_buffer(Lock& lock, Usage usage, Bytes data, const Call& call) {
-    return stream_.transients.add_buffer(lock, usage, data, call);
-  }
   Result<GroupHandle> add_transient_group(Lock& lock, std::span<const Binding> bindings, const Call& call);
 
   // A pass keeps the device from going, from when it begins until `leave_pass`.
@@ -50,7 +45,7 @@ class alignas(64) Recording {
   [[nodiscard]] Result<> check_between_passes(const Call& call) const;
   // Its Commands has gone during a pass, so the end of that must close it.
   void orphan();
-  [[nodiscard]] bool is_orphan() const { return use_.orphan; }
+  [[nodiscard]] bool is_orphan() const { return opening_.orphan; }
 
   // Runs the steps of a call on a pass, without the lock, unless the recording has failed; and fails it if they do.
   template <class Steps>
@@ -64,14 +59,14 @@ class alignas(64) Recording {
       context().announce(result.error());
     }
   }
+  [[nodiscard]] Stream& stream() { return stream_; }
   [[nodiscard]] RenderEncoder& render() { return render_; }
   [[nodiscard]] CopyEncoder& copies() { return copies_; }
-  Result<> dispatch(const Dispatch& dispatch, const Call& call) { return encode_dispatch(stream_, dispatch, call); }
 
-  // The part closes, and is used again, with this one.
+  // Takes over `part`, which is submitted, closed and recycled with this recording.
   Result<> append(Lock& lock, Recording& part, const Call& call);
-  [[nodiscard]] std::span<Recording* const> parts() const { return use_.parts; }
-  [[nodiscard]] bool is_part() const { return use_.is_part; }
+  [[nodiscard]] std::span<Recording* const> parts() const { return opening_.parts; }
+  [[nodiscard]] bool is_part() const { return opening_.is_part; }
 
   // Ends its list, and returns what to submit. It may have used no backbuffer but this one.
   Result<Work> finish(Lock& lock, TextureHandle backbuffer, const Call& call);
@@ -79,18 +74,19 @@ class alignas(64) Recording {
   void discard(Lock& lock);
   // With the ticket of its submission, or with none.
   void close(const Held& held, std::optional<Ticket> ticket) {
-    stream_.transients.close(held, ticket, use_.label.where);
+    stream_.transients.close(held, ticket, opening_.label.where);
   }
 
   // Whether the times of its passes are those for Device::pass_times.
-  void publish_times() { use_.publishes_times = true; }
+  void publish_times() { opening_.publishes_times = true; }
   // These two are for when the GPU has finished with it.
   void report_times(Lock& lock, std::vector<PassTime>& times);
   void reset(Lock& lock);
   [[nodiscard]] const HighWater& high_water() const { return high_water_; }
 
  private:
-  struct Use {
+  // What lasts from one `open` to the next `reset`.
+  struct Opening {
     Label label;
     std::vector<Recording*> parts;
     bool is_part = false;
@@ -112,7 +108,7 @@ class alignas(64) Recording {
   ComputePass compute_pass_{*this};
   CopyPass copy_pass_{*this};
   Core& device_;
-  Use use_;
+  Opening opening_;
   HighWater high_water_;
 };
 

@@ -10,7 +10,7 @@ namespace fenceline::detail {
 class RenderEncoder {
  public:
   explicit RenderEncoder(Stream& stream)
-      : run_(stream), stream_(stream), targets_(stream.uses), deferred_(stream.services.context.merges_draws()) {}
+      : stream_(stream), targets_(stream.uses), deferred_(stream.services.context.merges_draws()) {}
 
   Result<> begin(const RenderPassDesc& desc, const Call& call);
   void end();

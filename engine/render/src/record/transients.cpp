@@ -8,7 +8,7 @@ template <class Allocate>
 auto Transients::with_reserve(Lock& lock, std::uint64_t size, Allocate allocate) {
   const std::uint64_t bytes = round_up(size, binding_alignment);
   services_.allocator.frame_reserve(lock).ask(bytes);
-  use_.asked_bytes += bytes;
+  state_.asked_bytes += bytes;
   auto result = allocate();
   if (!result) services_.allocator.frame_reserve(lock).note_refusal();
   return result;
@@ -20,13 +20,13 @@ Result<BufferHandle> Transients::add_buffer(Lock& lock, PoolId pool, const Buffe
   return with_reserve(lock, request.size, [&] { return services_.buffers.add(lock, request, desc.usage, origin); });
 }
 
-Result<BufferHandle> Transients::add_buffer(Lock& lock, Usage usage, Bytes data, const Call& call) {
+[[gnu::flatten]] Result<BufferHandle> Transients::add_buffer(Lock& lock, Usage usage, Bytes data, const Call& call) {
   constexpr std::string_view name = "transient";
   FENCELINE_TRY(Buffers::check_usage(name, usage, call));
   auto buffer =
       add_buffer(lock, PoolId::dynamic, {.name = name, .usage = usage, .data = data}, {name, call.where, true});
   FENCELINE_TRY(buffer);
-  use_.buffers.push_back(*buffer);
+  state_.buffers.push_back(*buffer);
   services_.direct_writes.write(lock, services_.resources.at(*buffer).first_storage.mapped(), data);
   return buffer;
 }
@@ -34,14 +34,14 @@ Result<BufferHandle> Transients::add_buffer(Lock& lock, Usage usage, Bytes data,
 Result<GroupHandle> Transients::add_group(Lock& lock, std::span<const Binding> bindings, seam::CommandList& list,
                                           const Call& call) {
   auto group = services_.groups.add(lock, {"transient", call.where, true}, bindings, call, &list);
-  if (group) use_.groups.push_back(*group);
+  if (group) state_.groups.push_back(*group);
   return group;
 }
 
-Result<BufferHandle> Transients::add_readback(Lock& lock, std::uint64_t size, const Call& call) {
+[[gnu::flatten]] Result<BufferHandle> Transients::add_readback(Lock& lock, std::uint64_t size, const Call& call) {
   constexpr std::string_view name = "read-back";
   auto buffer = add_buffer(lock, PoolId::readback, {.name = name, .size = size}, {name, call.where});
-  if (buffer) use_.readbacks.push_back(*buffer);
+  if (buffer) state_.readbacks.push_back(*buffer);
   return buffer;
 }
 
@@ -50,7 +50,7 @@ Result<Storage> Transients::allocate_scratch(Lock& lock, std::uint64_t size) {
   FENCELINE_TRY(with_reserve(lock, size, [&] {
     return services_.allocator.allocate(lock, {PoolId::dynamic, "scratch", size, binding_alignment}, storage);
   }));
-  return use_.scratch.emplace_back(storage);
+  return state_.scratch.emplace_back(storage);
 }
 
 Result<seam::BufferAt> Transients::stage(Lock& lock, Bytes data) {
@@ -61,54 +61,54 @@ Result<seam::BufferAt> Transients::stage(Lock& lock, Bytes data) {
 }
 
 Result<MipFilter> Transients::mip_filter(Lock& lock, const Call& call) {
-  if (!use_.mip_loan) {
+  if (!state_.mip_loan) {
     auto loan = with_reserve(lock, services_.mips.buffer_bytes(), [&] { return services_.mips.lend(lock, call); });
     FENCELINE_TRY(loan);
-    use_.mip_loan = std::move(*loan);
+    state_.mip_loan = std::move(*loan);
   }
-  return use_.mip_loan->filter;
+  return state_.mip_loan->filter;
 }
 
 seam::Scratch Transients::next_block() {
   if (failure_) return {};
-  use_.last_block = std::exchange(use_.unused_scratch, {});
-  if (use_.last_block.size >= block_bytes) return use_.last_block;
+  state_.last_block = std::exchange(state_.unused_scratch, {});
+  if (state_.last_block.size >= block_bytes) return state_.last_block;
 
   // A long recording gets longer blocks, and so takes the lock less often.
   const std::uint64_t longest = round_down(services_.context.within_limit(512 << 10, 128), block_bytes);
-  const std::uint64_t size = std::clamp(3 * use_.bytes_in_blocks, block_bytes, longest);
+  const std::uint64_t size = std::clamp(3 * state_.bytes_in_blocks, block_bytes, longest);
   Lock lock(services_.context.mutex());
   const auto storage = allocate_scratch(lock, size);
   if (!storage) {
     failure_ = storage.error();
     return {};
   }
-  use_.bytes_in_blocks += size;
-  return use_.last_block = {storage->at, size};
+  state_.bytes_in_blocks += size;
+  return state_.last_block = {storage->at, size};
 }
 
 void Transients::give_back(std::uint64_t bytes) {
-  const auto& [at, size] = use_.last_block;
+  const auto& [at, size] = state_.last_block;
   bytes = round_down(bytes, binding_alignment);
-  use_.unused_scratch = {{at.buffer, at.offset + size - bytes}, bytes};
+  state_.unused_scratch = {{at.buffer, at.offset + size - bytes}, bytes};
 }
 
 void Transients::close(const Held& held, std::optional<Ticket> ticket, Where where) {
   Resources& resources = services_.resources;
-  for (const GroupHandle group : use_.groups) resources.destroy(held, group, where);
-  for (const BufferHandle buffer : use_.buffers) resources.destroy(held, buffer, where);
-  for (const BufferHandle buffer : use_.readbacks) {
+  for (const GroupHandle group : state_.groups) resources.destroy(held, group, where);
+  for (const BufferHandle buffer : state_.buffers) resources.destroy(held, buffer, where);
+  for (const BufferHandle buffer : state_.readbacks) {
     resources.guarded(held, buffer).delivery =
         ticket ? Delivery{Delivery::Stage::submitted, *ticket} : Delivery{Delivery::Stage::abandoned};
   }
-  for (const Storage& storage : use_.scratch) services_.allocator.retire(held, storage.footprint());
-  services_.mips.take_back(held, use_.mip_loan);
-  services_.allocator.frame_reserve(held).close(use_.asked_bytes);
+  for (const Storage& storage : state_.scratch) services_.allocator.retire(held, storage.footprint());
+  services_.mips.take_back(held, state_.mip_loan);
+  services_.allocator.frame_reserve(held).close(state_.asked_bytes);
 }
 
 void Transients::reset(Lock& lock) {
-  for (const Storage& storage : use_.scratch) services_.allocator.free(lock, storage, Account::retired);
-  reset_keeping_capacity(use_);
+  for (const Storage& storage : state_.scratch) services_.allocator.free(lock, storage, Account::retired);
+  reset_keeping_capacity(state_);
 }
 
 }  // namespace fenceline::detail

@@ -28,10 +28,11 @@ class Transients final : public seam::ScratchSource {
   void close(const Held& held, std::optional<Ticket> ticket, Where where);
   // Once the GPU has finished with it.
   void reset(Lock& lock);
-  [[nodiscard]] std::size_t count() const { return use_.buffers.size() + use_.groups.size(); }
+  [[nodiscard]] std::size_t count() const { return state_.buffers.size() + state_.groups.size(); }
 
  private:
-  struct Use {
+  // All that `reset` forgets.
+  struct State {
     std::vector<BufferHandle> buffers;
     std::vector<GroupHandle> groups;
     std::vector<BufferHandle> readbacks;
@@ -50,7 +51,7 @@ class Transients final : public seam::ScratchSource {
 
   const RecordingServices& services_;
   std::optional<Error>& failure_;
-  Use use_;
+  State state_;
 };
 
 }  // namespace fenceline::detail

@@ -10,25 +10,25 @@ Result<seam::Texture*> Uses::find_texture(TextureHandle texture, const Call& cal
   const Shared<TextureKind>& shared = **found;
   if (shared.backbuffer) FENCELINE_TRY(note_backbuffer(texture, call));
   if (shared.swapchain) {
-    use_.swapchain = shared.swapchain->lock();
-    if (!use_.swapchain) return explain_unusable(texture, call);
+    state_.swapchain = shared.swapchain->lock();
+    if (!state_.swapchain) return explain_unusable(texture, call);
   }
   return shared.native;
 }
 
 Result<> Uses::note_backbuffer(TextureHandle texture, const Call& call) {
-  if (use_.backbuffer && use_.backbuffer != texture)
+  if (state_.backbuffer && state_.backbuffer != texture)
     return misuse(call, "a recording can use only one frame's backbuffer");
-  use_.backbuffer = texture;
+  state_.backbuffer = texture;
   return {};
 }
 
 Result<> Uses::append(Uses& part, const Call& call) {
-  use_.after.include(part.after());
-  std::ranges::copy(part.writes(), std::back_inserter(use_.writes));
+  wait_for(part.after());
+  std::ranges::copy(part.writes(), std::back_inserter(state_.writes));
   if (!part.backbuffer()) return {};
   FENCELINE_TRY(note_backbuffer(part.backbuffer(), call));
-  use_.swapchain = std::move(part.use_.swapchain);
+  state_.swapchain = std::move(part.state_.swapchain);
   return {};
 }
 

@@ -16,7 +16,7 @@ class Uses {
   [[nodiscard, gnu::always_inline]] const Shared<Kind>* look_up(Handle<Kind> handle) {
     const Shared<Kind>* shared = resources_.of(handle).find(handle);
     if constexpr (requires { shared->arrival; }) {
-      if (shared != nullptr) shared->arrival.add_to(use_.after);
+      if (shared != nullptr) shared->arrival.add_to(state_.after);
     }
     return shared;
   }
@@ -36,21 +36,24 @@ class Uses {
   }
 
   void note_write(BufferHandle buffer, std::uint64_t resize_count) {
-    if (use_.writes.empty() || use_.writes.back().buffer != buffer) use_.writes.push_back({buffer, resize_count});
+    if (state_.writes.empty() || state_.writes.back().buffer != buffer) state_.writes.push_back({buffer, resize_count});
   }
+  // Makes the submission wait, on the GPU, for other queues.
+  void wait_for(const SyncPoint& point) { state_.after.include(point); }
   // Takes over those of a recording that is appended.
   Result<> append(Uses& part, const Call& call);
 
-  [[nodiscard]] const SyncPoint& after() const { return use_.after; }
-  [[nodiscard]] std::span<const BufferWrite> writes() const { return use_.writes; }
-  [[nodiscard]] TextureHandle backbuffer() const { return use_.backbuffer; }
+  [[nodiscard]] const SyncPoint& after() const { return state_.after; }
+  [[nodiscard]] std::span<const BufferWrite> writes() const { return state_.writes; }
+  [[nodiscard]] TextureHandle backbuffer() const { return state_.backbuffer; }
 
   // For when the lists have ended. If nothing else keeps the swapchain, let go of the lock first.
-  void release_swapchain() { use_.swapchain.reset(); }
-  void reset() { reset_keeping_capacity(use_); }
+  void release_swapchain() { state_.swapchain.reset(); }
+  void reset() { reset_keeping_capacity(state_); }
 
  private:
-  struct Use {
+  // All that `reset` forgets.
+  struct State {
     SyncPoint after;
     std::vector<BufferWrite> writes;
     TextureHandle backbuffer;
@@ -60,7 +63,7 @@ class Uses {
   Result<> note_backbuffer(TextureHandle texture, const Call& call);
 
   Resources& resources_;
-  Use use_;
+  State state_;
   Context& context_;
 };
 

@@ -8,8 +8,15 @@ namespace fenceline::detail {
 namespace {
 
 struct Resolver {
-  Result<seam::Binding> operator()(BufferHandle buffer) const {
-    const auto found = resources.find(held, buffer, call);
+  template <class Kind>
+  Result<const Shared<Kind>*> find(Handle<Kind> handle) const {
+    auto found = resources.find(held, handle, call);
+    if (found) named = {handle, &resources.of(handle).dependents(held, handle), &(*found)->arrival};
+    return found;
+  }
+
+  Result<> operator()(BufferHandle buffer) const {
+    const auto found = find(buffer);
     FENCELINE_TRY(found);
     const Storage& storage = buffer == moving.buffer ? *moving.to : (*found)->current();
     const std::uint64_t offset = binding.buffer.offset;
@@ -27,12 +34,12 @@ struct Resolver {
                     " that this device can bind at once");
     }
     // No API can bind an empty range, but a single byte holds no element either.
-    return seam::Binding{
-        .type = binding.type, .buffer = storage.plus(offset), .size = std::max<std::uint64_t>(size, 1)};
+    resolved = {.type = binding.type, .buffer = storage.plus(offset), .size = std::max<std::uint64_t>(size, 1)};
+    return {};
   }
 
-  Result<seam::Binding> operator()(TextureHandle texture) const {
-    const auto found = resources.find(held, texture, call);
+  Result<> operator()(TextureHandle texture) const {
+    const auto found = find(texture);
     FENCELINE_TRY(found);
     const TextureShape& shape = (*found)->native->shape;
     const bool sampled = binding.type == BindingType::sampled_texture;
@@ -54,7 +61,8 @@ struct Resolver {
     if (sampler.compare && !format_info(shape.format).depth)
       return misuse(call, resources.describe(texture), " has no depth format, so its sampler cannot compare");
     sampler.anisotropy = std::clamp<std::uint8_t>(sampler.anisotropy, 1, 16);
-    return seam::Binding{.type = binding.type, .texture = (*found)->native, .mips = mips, .sampler = sampler};
+    resolved = {.type = binding.type, .texture = (*found)->native, .mips = mips, .sampler = sampler};
+    return {};
   }
 
   const Held& held;
@@ -63,13 +71,23 @@ struct Resolver {
   const Binding& binding;
   Moving moving;
   const Call& call;
+  seam::Binding& resolved;
+  NamedResource& named;
 };
 
 }  // namespace
 
-Result<seam::Binding> resolve(const Held& held, Resources& resources, const Limits& limits, const Binding& binding,
-                              Moving moving, const Call& call) {
-  return with_resource(binding, call, Resolver{held, resources, limits, binding, moving, call});
+Result<> resolve(const Held& held, Resources& resources, const Limits& limits, const Binding& binding, Moving moving,
+                 const Call& call, seam::Binding& resolved, NamedResource& named) {
+  const Resolver resolver{held, resources, limits, binding, moving, call, resolved, named};
+  switch (binding.type) {
+    case BindingType::uniform_buffer:
+    case BindingType::storage_buffer: return resolver(binding.buffer.buffer);
+    case BindingType::sampled_texture:
+    case BindingType::storage_texture: return resolver(binding.texture);
+    case BindingType::none: break;
+  }
+  return misuse(call, "a binding has no type; make it with uniform, storage or sampled");
 }
 
 seam::BindingShape shape_of(const seam::Binding& binding) {

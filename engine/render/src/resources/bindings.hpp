@@ -5,19 +5,12 @@
 
 namespace fenceline::detail {
 
-// Calls `visit(handle)` with the resource that a binding names, and returns what that does. A binding that is of no
-// known type is a misuse.
-template <class Visit>
-auto with_resource(const Binding& binding, const Call& call, Visit&& visit) -> decltype(visit(BufferHandle())) {
-  switch (binding.type) {
-    case BindingType::uniform_buffer:
-    case BindingType::storage_buffer: return visit(binding.buffer.buffer);
-    case BindingType::sampled_texture:
-    case BindingType::storage_texture: return visit(binding.texture);
-    case BindingType::none: break;
-  }
-  return misuse(call, "a binding has no type; make it with uniform, storage or sampled");
-}
+// What a group needs of a resource that it names, of whatever kind. It lasts until that is reclaimed.
+struct NamedResource {
+  AnyHandle handle = BufferHandle();
+  Dependents* dependents = nullptr;
+  const Arrival* arrival = nullptr;
+};
 
 // A buffer whose storage is about to change.
 struct Moving {
@@ -26,8 +19,8 @@ struct Moving {
 };
 
 // Checks a binding, and works out its defaults.
-Result<seam::Binding> resolve(const Held& held, Resources& resources, const Limits& limits, const Binding& binding,
-                              Moving moving, const Call& call);
+Result<> resolve(const Held& held, Resources& resources, const Limits& limits, const Binding& binding, Moving moving,
+                 const Call& call, seam::Binding& resolved, NamedResource& named);
 
 // What a resolved binding is in a shader's eyes.
 [[nodiscard]] seam::BindingShape shape_of(const seam::Binding& binding);

@@ -4,8 +4,9 @@
 
 namespace fenceline::detail {
 
-Result<GroupHandle> GroupBuilder::add(Lock& lock, const Origin& origin, std::span<const Binding> bindings,
-                                      const Call& call, seam::CommandList* transient_in) {
+[[gnu::flatten]] Result<GroupHandle> GroupBuilder::add(Lock& lock, const Origin& origin,
+                                                       std::span<const Binding> bindings, const Call& call,
+                                                       seam::CommandList* transient_in) {
   FENCELINE_TRY(context_.check_not_lost(lock));
   if (bindings.empty() || bindings.size() > max_bindings)
     return misuse(call, named("group", origin.name), " has ", bindings.size(), " bindings, but takes 1 to ",
@@ -14,25 +15,24 @@ Result<GroupHandle> GroupBuilder::add(Lock& lock, const Origin& origin, std::spa
                        [&] { return try_add(lock, origin, bindings, call, transient_in); });
 }
 
-// Adds to resolved_.
+// Adds to resolved_ and named_.
 Result<> GroupBuilder::resolve_all(const Held& held, std::span<const Binding> bindings, Moving moving,
                                    const Call& call) {
   for (const Binding& binding : bindings) {
-    const auto resolved = resolve(held, resources_, context_.info().limits, binding, moving, call);
-    FENCELINE_TRY(resolved);
-    resolved_.push_back(*resolved);
+    FENCELINE_TRY(resolve(held, resources_, context_.info().limits, binding, moving, call, resolved_.emplace_back(),
+                          named_.emplace_back()));
   }
   return {};
 }
 
-Result<> GroupBuilder::check_still_alive(const Held& held, std::span<const Binding> bindings, const Call& call) {
-  for (const Binding& binding : bindings) {
-    FENCELINE_TRY(with_resource(binding, call, [&](auto handle) -> Result<> {
-      FENCELINE_TRY(resources_.find(held, handle, call));
-      return {};
-    }));
+Result<> GroupBuilder::check_named_are_alive(const Held& held, const Call& call) {
+  Result<> alive;
+  for (const NamedResource& named : named_) {
+    Resources::with_kind(named.handle, [&](auto handle) {
+      if (const auto found = resources_.find(held, handle, call); alive && !found) alive = found.error();
+    });
   }
-  return {};
+  return alive;
 }
 
 Result<GroupHandle> GroupBuilder::try_add(Lock& lock, const Origin& origin, std::span<const Binding> bindings,
@@ -40,53 +40,44 @@ Result<GroupHandle> GroupBuilder::try_add(Lock& lock, const Origin& origin, std:
   const Turn turn = stores_.native_groups.take_turn(lock);
   FENCELINE_TRY(resources_.check_room<GroupKind>(lock));  // only whoever has the turn adds groups
   resolved_.clear();
+  named_.clear();
   FENCELINE_TRY(resolve_all(lock, bindings, {}, call));
 
   const std::uint64_t destroyed_before = resources_.destroy_count(lock);
-  // A transient group's recording is a hold already.
+  // A transient group's open recording already keeps things from being freed.
   const auto hold = transient_in == nullptr ? std::optional(stores_.deletions.hold(lock)) : std::nullopt;
   const auto native = stores_.native_groups.make(lock, turn, resolved_, transient_in);
   FENCELINE_TRY(native);
   const Result<> alive =
-      resources_.destroy_count(lock) == destroyed_before ? Result<>() : check_still_alive(lock, bindings, call);
-  if (alive) return add_slot(lock, origin, bindings, *native, call);
+      resources_.destroy_count(lock) == destroyed_before ? Result<>() : check_named_are_alive(lock, call);
+  if (alive) return add_slot(lock, origin, bindings, *native);
   stores_.native_groups.retire(lock, *native);
   return alive.error();
 }
 
 GroupHandle GroupBuilder::add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings,
-                                   NativeGroup* native, const Call& call) {
+                                   NativeGroup* native) {
   std::unique_ptr<GroupMembers> members = stores_.native_groups.take_members(held);
   members->bindings.assign(bindings.begin(), bindings.end());
   members->links.resize(bindings.size());
   seam::GroupLayout layout{};
   SyncPoint arrival;
   bool names_targets = false;
-  std::array<Dependents*, max_bindings> lists;
   for (std::size_t index = 0; index < bindings.size(); ++index) {
     const seam::Binding& resolved = resolved_[index];
     layout[index] = shape_of(resolved);
     members->bindings[index].mips = resolved.mips;
     names_targets |= resolved.texture != nullptr && has(resolved.texture->shape.usage, Usage::target);
-    (void)with_resource(bindings[index], call, [&](auto resource) {
-      resources_.at(resource).arrival.add_to(arrival);
-      lists[index] = &resources_.of(resource).dependents(held, resource);
-      return Result<>();
-    });
+    named_[index].arrival->add_to(arrival);
   }
 
   const auto entry =
       context_.merges_draws() ? static_cast<seam::MergingGroup&>(*native->native).table_entry : std::nullopt;
   const GroupHandle handle = resources_.of<GroupKind>().add(held, origin, [&](const Shared<GroupKind>&) {
-    return Shared<GroupKind>{.layout = layout,
-                             .may_join_runs = entry && !names_targets,
-                             .names_targets = names_targets,
-                             .table_entry = entry.value_or(0),
-                             .arrival = Arrival(arrival),
-                             .native = native,
-                             .bindings = members->bindings};
+    return Shared<GroupKind>(layout, members->bindings, native, entry, names_targets, arrival);
   });
-  for (std::size_t index = 0; index < bindings.size(); ++index) lists[index]->add(members->links[index], handle);
+  for (std::size_t index = 0; index < bindings.size(); ++index)
+    named_[index].dependents->add(members->links[index], handle);
   resources_.guarded(held, handle).members = std::move(members);
   return handle;
 }
@@ -108,6 +99,7 @@ Result<> GroupBuilder::make_rebuilt(Lock& lock, const Turn& turn, BufferHandle b
 Result<> GroupBuilder::rebuild(Lock& lock, const Turn& turn, BufferHandle buffer, const Storage& to, const Call& call) {
   FENCELINE_TRY(resources_.find(lock, buffer, call));
   rebuilt_.clear();
+  named_.clear();
   resolved_.clear();
   resources_.of(buffer).dependents(lock, buffer).for_each([&](GroupHandle group) { rebuilt_.push_back({group}); });
   if (rebuilt_.empty()) return {};

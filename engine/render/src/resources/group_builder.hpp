@@ -26,11 +26,10 @@ class GroupBuilder {
   };
 
   Result<> resolve_all(const Held& held, std::span<const Binding> bindings, Moving moving, const Call& call);
-  Result<> check_still_alive(const Held& held, std::span<const Binding> bindings, const Call& call);
+  Result<> check_named_are_alive(const Held& held, const Call& call);
   Result<GroupHandle> try_add(Lock& lock, const Origin& origin, std::span<const Binding> bindings, const Call& call,
                               seam::CommandList* transient_in);
-  GroupHandle add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings, NativeGroup* native,
-                       const Call& call);
+  GroupHandle add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings, NativeGroup* native);
   Result<> make_rebuilt(Lock& lock, const Turn& turn, BufferHandle buffer, const Call& call);
 
   Context& context_;
@@ -39,6 +38,7 @@ class GroupBuilder {
   Resources& resources_;
   // These belong to whoever has the turn.
   std::vector<seam::Binding> resolved_;
+  std::vector<NamedResource> named_;
   std::vector<Rebuilt> rebuilt_;
 };
 

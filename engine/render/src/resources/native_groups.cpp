@@ -23,8 +23,8 @@ Result<> NativeGroups::fill(NativeGroup& group, std::span<seam::Binding> binding
   return group.native->fill(bindings, transient_in);
 }
 
-Result<NativeGroup*> NativeGroups::make(Lock& lock, const Turn&, std::span<seam::Binding> bindings,
-                                        seam::CommandList* transient_in) {
+[[gnu::flatten]] Result<NativeGroup*> NativeGroups::make(Lock& lock, const Turn&, std::span<seam::Binding> bindings,
+                                                         seam::CommandList* transient_in) {
   std::unique_ptr<NativeGroup> group = spare_groups_.take(lock);
   const Result<> filled = lock.without([&] { return fill(*group, bindings, transient_in); });
   if (filled) return group.release();

@@ -6,12 +6,12 @@ namespace fenceline::detail {
 
 // What messages say about a resource.
 struct Provenance {
-  std::string_view kind;
   std::string name;
   Where created;
+  std::uint32_t generation = 0;
+  std::string_view kind;  // these three are set as it is destroyed
   Where destroyed;
   std::uint64_t destroyed_in_frame = 0;
-  std::uint32_t generation = 0;
 
   // `buffer "terrain" was destroyed in frame 412 (editor.cpp:31); created at world.cpp:40`
   [[nodiscard]] std::string obituary() const {

@@ -15,6 +15,7 @@ namespace fenceline::detail {
 //   retire    (held, stores, shared, guarded) is called as its handle dies
 //   reclaim   (held, stores, shared, guarded, garbage) is called once the GPU has finished with it
 //
+// If groups can name it, `Shared` has an `arrival`.
 // It may also have `footprint(shared)`, to be listed among the largest resources; and `is_whole(shared)` with
 // `why_broken(guarded)`, if it can become unusable while its handle lives.
 template <class Kind>
@@ -44,7 +45,6 @@ class Registry final : Retirer {
       slot.guarded = {};
       slot.engines_own = origin.engines_own;
       Provenance& provenance = slot.provenance_of(handle);
-      provenance.kind = Traits<Kind>::name;
       if (provenance.name != origin.name) provenance.name = origin.name;
       provenance.created = origin.where;
       provenance.generation = handle.generation();
@@ -75,6 +75,7 @@ class Registry final : Retirer {
     Slot* slot = pool_.kill(handle);
     if (slot == nullptr) return false;
     Provenance& provenance = slot->provenance_of(handle);
+    provenance.kind = Traits<Kind>::name;
     provenance.destroyed = where;
     provenance.destroyed_in_frame = frame;
     Traits<Kind>::retire(held, stores_, slot->shared, slot->guarded);
@@ -120,7 +121,7 @@ class Registry final : Retirer {
     std::array<Provenance, 2> occupants;  // so that a stale handle can be explained after its slot is taken again
   };
 
-  void reclaim(const Held& held, Item item, Garbage& garbage) override {
+  [[gnu::flatten]] void reclaim(const Held& held, Item item, Garbage& garbage) override {
     const Handle<Kind> handle(item.handle_bits);
     Slot& slot = pool_.at(handle);
     Traits<Kind>::reclaim(held, stores_, slot.shared, slot.guarded, garbage);

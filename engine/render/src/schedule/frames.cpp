@@ -79,7 +79,7 @@ Result<Ticket> Frames::submit(Lock& lock, Recording& recording, const Call& call
 
 Result<Ticket> Frames::present(Lock& lock, Recording& recording, OpenFrame& frame, Where where) {
   SurfaceState* surface = frame.surface.get();
-  const Counts counts = recording.counts();  // it may be used again as soon as it is closed
+  const Counts counts = recording.stream().counts;  // it may be used again as soon as it is closed
   if (context_.desc().time_passes) recording.publish_times();
 
   frame.clock.enter(Zone::submit);

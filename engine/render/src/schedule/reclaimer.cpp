@@ -7,13 +7,18 @@ namespace fenceline::detail {
 void Reclaimer::free_due(Lock& lock, Clock::time_point start, std::size_t at_least) {
   constexpr auto time_slice = std::chrono::microseconds(400);
   sets_.recycle_finished(lock);
+  finish_reclaimed(lock);  // another call may have been held up before it could, by a deleter
   for (std::size_t freed = 0; stores_.deletions.has_due(lock, timelines_.completed(lock)); freed += Garbage::capacity) {
     if (freed > 0 && freed >= at_least && Clock::now() - start >= time_slice) break;
     direct_writes_.flush(lock);
     stores_.deletions.reclaim_some(lock, timelines_.completed(lock));
-    stores_.native_groups.clear_reclaimed(lock);
-    recordings_.recycle_reclaimed(lock);
+    finish_reclaimed(lock);
   }
+}
+
+void Reclaimer::finish_reclaimed(Lock& lock) {
+  stores_.native_groups.clear_reclaimed(lock);  // first, since a transient group may be cut from its recording's pools
+  recordings_.recycle_reclaimed(lock);
 }
 
 void Reclaimer::do_round(Lock& lock, Clock::time_point start) {

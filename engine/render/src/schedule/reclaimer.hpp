@@ -49,6 +49,7 @@ class Reclaimer {
   static constexpr std::uint64_t most_unpaced_bytes = 64 * mebibyte;
 
   void free_due(Lock& lock, Clock::time_point start, std::size_t at_least);
+  void finish_reclaimed(Lock& lock);
   void catch_up(Lock& lock);
   void sweep_spares(Lock& lock, Sweep which);
   void sweep_memory(Lock& lock, Sweep which);

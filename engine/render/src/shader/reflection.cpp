@@ -146,12 +146,20 @@ Result<> check_no_holes(const seam::PipelineLayout& layout) {
 }
 
 std::string describe(seam::BindingShape shape) {
-  if (shape.type == BindingType::uniform_buffer) return "uniform";
-  if (shape.type == BindingType::storage_buffer) return "buffer";
-  constexpr std::array<std::string_view, 4> dimensions{"2D", "2D", "Cube", "3D"};
-  return text(shape.integer ? "u" : "", shape.type == BindingType::sampled_texture ? "sampler" : "image",
-              dimensions[static_cast<std::size_t>(shape.texture)], shape.multisampled ? "MS" : "",
-              shape.texture == TextureType::array ? "Array" : "", shape.shadow ? "Shadow" : "");
+  const auto texture = [&](std::string_view type) {
+    constexpr std::array<std::string_view, 4> dimensions{"2D", "2D", "Cube", "3D"};
+    return text(shape.integer ? "u" : "", type, dimensions[static_cast<std::size_t>(shape.texture)],
+                shape.multisampled ? "MS" : "", shape.texture == TextureType::array ? "Array" : "",
+                shape.shadow ? "Shadow" : "");
+  };
+  switch (shape.type) {
+    case BindingType::uniform_buffer: return "uniform";
+    case BindingType::storage_buffer: return "buffer";
+    case BindingType::sampled_texture: return texture("sampler");
+    case BindingType::storage_texture: return texture("image");
+    case BindingType::none: break;
+  }
+  return {};
 }
 
 }  // namespace

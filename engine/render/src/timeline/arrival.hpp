@@ -15,7 +15,7 @@ class Arrival {
     for (const Queue queue : all_queues) set({queue, point[queue]});
   }
 
-  // Data that comes by the graphics queue goes ahead of every recording, so that is not kept.
+  // A ticket of the graphics queue is not kept: Submitter sends that queue's uploads ahead of every recording.
   void set(Ticket ticket) {
     if (ticket.queue == seam::graphics_queue || ticket.value == 0) return;
     values_[ticket.queue].store(ticket.value, std::memory_order_relaxed);

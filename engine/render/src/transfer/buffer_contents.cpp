@@ -9,16 +9,8 @@ constexpr std::uint64_t word = 4;  // the GPU fills whole ones
 
 }  // namespace
 
-// What bytes hold before they are written, where that is not left undefined.
-std::optional<std::uint8_t> BufferContents::filler_for(Usage usage) const {
-  constexpr std::uint8_t loud = 0xCD;
-  if (has(usage, Usage::storage | Usage::indirect)) return 0;
-  return context_.desc().validate ? std::optional(loud) : std::nullopt;
-}
-
-Result<> BufferContents::stage_first(Lock& lock, BufferSlice target, Bytes data, Queue queue, Ticket& ticket,
-                                     const Call& call) {
-  if (data.empty()) return {};
+[[gnu::flatten]] Result<> BufferContents::stage_first(Lock& lock, BufferSlice target, Bytes data, Queue queue,
+                                                      Ticket& ticket, const Call& call) {
   FENCELINE_TRY(uploader_.upload(lock, {queue, true}, target, data, call));
   ticket = timelines_.next(lock, queue);
   resources_.of(target.buffer).edit(lock, target.buffer).arrival.set(ticket);
@@ -26,20 +18,18 @@ Result<> BufferContents::stage_first(Lock& lock, BufferSlice target, Bytes data,
 }
 
 // The CPU writes what is little or is no whole word, and the GPU fills the rest.
-Result<> BufferContents::fill_rest(Lock& lock, BufferSlice rest, Queue queue, Ticket& ticket, const Call& call) {
-  const Shared<BufferKind>& buffer = resources_.at(rest.buffer);
-  const std::optional<std::uint8_t> filler = filler_for(buffer.usage);
-  if (!filler) return {};
-  const Storage& storage = buffer.first_storage;
+Result<> BufferContents::fill_rest(Lock& lock, BufferSlice rest, std::uint8_t filler, Queue queue, Ticket& ticket,
+                                   const Call& call) {
+  const Storage& storage = resources_.at(rest.buffer).first_storage;
   const bool little = context_.info().direct_writes && storage.size - rest.offset <= DirectWrites::largest;
   const std::uint64_t end = little ? storage.size : std::min(storage.size, round_up(rest.offset, word));
   std::array<std::uint8_t, DirectWrites::largest> bytes;
   const std::size_t count = std::min<std::uint64_t>(end - rest.offset, bytes.size());
-  std::fill_n(bytes.begin(), count, *filler);
+  std::fill_n(bytes.begin(), count, filler);
   FENCELINE_TRY(write_first(lock, rest, {bytes.data(), count}, queue, ticket, call));
   if (end == storage.size) return {};
   sets_.pending(lock, seam::graphics_queue)
-      .first_writes.fills.push_back({storage.plus(end), round_up(storage.size, word) - end, *filler});
+      .first_writes.fills.push_back({storage.plus(end), round_up(storage.size, word) - end, filler});
   return {};
 }
 

@@ -23,8 +23,8 @@ class BufferContents {
     auto buffer = buffers_.add(lock, desc, call);
     FENCELINE_TRY(buffer);
     Result<> filled = write_first(lock, *buffer, desc.data, queue, ticket, call);
-    if (filled && desc.data.size() < desc.size)
-      filled = fill_rest(lock, {*buffer, desc.data.size()}, queue, ticket, call);
+    if (const auto filler = filler_for(desc.usage); filled && filler && desc.data.size() < desc.size)
+      filled = fill_rest(lock, {*buffer, desc.data.size()}, *filler, queue, ticket, call);
     if (filled) return buffer;
     resources_.destroy(lock, *buffer, call.where);
     return filled.error();
@@ -36,14 +36,20 @@ class BufferContents {
  private:
   [[gnu::always_inline]] Result<> write_first(Lock& lock, BufferSlice target, Bytes data, Queue queue, Ticket& ticket,
                                               const Call& call) {
+    if (data.empty()) return {};
     if (!context_.info().direct_writes) return stage_first(lock, target, data, queue, ticket, call);
     direct_writes_.write(lock, resources_.at(target.buffer).first_storage.mapped() + target.offset, data);
     return {};
   }
   Result<> stage_first(Lock& lock, BufferSlice target, Bytes data, Queue queue, Ticket& ticket, const Call& call);
-  Result<> fill_rest(Lock& lock, BufferSlice rest, Queue queue, Ticket& ticket, const Call& call);
+  Result<> fill_rest(Lock& lock, BufferSlice rest, std::uint8_t filler, Queue queue, Ticket& ticket, const Call& call);
   void carry_over(const Held& held, BufferHandle buffer, const StorageMove& move);
-  [[nodiscard]] std::optional<std::uint8_t> filler_for(Usage usage) const;
+  // What bytes hold before they are written, where that is not left undefined.
+  [[nodiscard]] std::optional<std::uint8_t> filler_for(Usage usage) const {
+    constexpr std::uint8_t loud = 0xCD;
+    if (has(usage, Usage::storage | Usage::indirect)) return 0;
+    return context_.desc().validate ? std::optional(loud) : std::nullopt;
+  }
 
   Context& context_;
   Timelines& timelines_;

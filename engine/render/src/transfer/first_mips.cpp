@@ -9,23 +9,23 @@ void FirstMips::add(const Held& held, TextureHandle texture, Ticket data, MipJob
   waiting_[data.queue].push(Waiting{texture, data.value});
 }
 
-void FirstMips::release_for(const Held& held, SyncPoint after) {
+void FirstMips::schedule_for(const Held& held, SyncPoint after) {
   after.include(timelines_.completed(held));
   if (const UploadSet* set = sets_.find_pending(held, seam::graphics_queue)) after.include(set->after);
   for (const Queue queue : all_queues) {
     Fifo<Waiting>& waiting = waiting_[queue];
-    while (!waiting.empty() && waiting.front().value <= after[queue]) release(held, waiting.pop().texture);
+    while (!waiting.empty() && waiting.front().value <= after[queue]) schedule(held, waiting.pop().texture);
   }
 }
 
-void FirstMips::release(const Held& held, TextureHandle texture) {
+void FirstMips::schedule(const Held& held, TextureHandle texture) {
   if (resources_.of(texture).find(texture) != nullptr && resources_.guarded(held, texture).awaits_mips)
     generate(held, texture);
 }
 
-void FirstMips::release_all(const Held& held) {
+void FirstMips::schedule_all(const Held& held) {
   for (Fifo<Waiting>& waiting : waiting_) {
-    while (!waiting.empty()) release(held, waiting.pop().texture);
+    while (!waiting.empty()) schedule(held, waiting.pop().texture);
   }
 }
 

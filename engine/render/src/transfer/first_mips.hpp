@@ -15,12 +15,15 @@ class FirstMips {
 
   // `data` is the ticket of the first mip.
   void add(const Held& held, TextureHandle texture, Ticket data, MipJob job);
+
+  // These put mips that wait into the graphics queue's pending set.
+
   // Call before a graphics submission that waits for `after`.
-  void release_for(const Held& held, SyncPoint after);
+  void schedule_for(const Held& held, SyncPoint after);
   // Call before a handle is destroyed: an open recording may still sample the mips.
-  void release(const Held& held, TextureHandle texture);
+  void schedule(const Held& held, TextureHandle texture);
   // At shutdown, so that their jobs go with the pending set.
-  void release_all(const Held& held);
+  void schedule_all(const Held& held);
 
  private:
   struct Waiting {

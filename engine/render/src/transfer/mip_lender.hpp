@@ -19,8 +19,8 @@ struct MipJob {
   Storage scratch;
 };
 
-// Lends out the pipeline and the work buffer that MipFilter needs. All who filter at one time share a buffer, since the
-// graphics queue takes them in turn, and it is destroyed with the last of them.
+// Lends out the pipeline and the work buffer that MipFilter needs. All who filter at one time share a buffer, which is
+// safe because only the graphics queue filters, and it is destroyed with the last of them.
 class MipLender {
  public:
   MipLender(Context& context, Relief& relief, Allocator& allocator, Resources& resources, Buffers& buffers,

@@ -13,7 +13,7 @@ Result<Ticket> Submitter::submit(Lock& lock, const Turn& turn, const Work& work)
   // The lock is kept from here until the uploads are taken: a resize is either seen, or runs after this submission.
   FENCELINE_TRY(buffers_.check_no_lost_writes(lock, work.writes, work.recorded_at));
   FENCELINE_TRY(context_.check_not_lost(lock));
-  if (work.queue == seam::graphics_queue) first_mips_.release_for(lock, work.after);
+  if (work.queue == seam::graphics_queue) first_mips_.schedule_for(lock, work.after);
   direct_writes_.flush(lock);
   const auto uploads = sets_.take_outgoing(lock, turn, work.queue);
   const Ticket ticket = timelines_.take_next(lock, work.queue);
@@ -30,8 +30,8 @@ Result<Ticket> Submitter::submit(Lock& lock, const Turn& turn, const Work& work)
   return ticket;
 }
 
-// Leaves only the waits that are needed, and sends the uploads that they are for. That takes a second turn, which is
-// safe because background uploads fill only new resources, and so wait for no other queue.
+// Leaves only the waits that are needed, and sends the uploads that they are for. That takes the other queue's turn
+// inside this one's, so no two queues may wait for each other's unsent uploads. Background ones wait for nothing.
 Result<> Submitter::order_after_other_queues(Lock& lock, seam::Submission& submission) {
   for (const Queue other : all_queues) {
     std::uint64_t& value = submission.after[other];
@@ -55,6 +55,7 @@ Result<> Submitter::send(seam::Submission submission, std::span<const std::uniqu
 }
 
 Result<> Submitter::flush(Lock& lock, Queue queue) {
+  FENCELINE_TRY(context_.check_not_lost(lock));
   const Turn turn(lanes_[queue].submitting, lock);
   if (sets_.has_unsent(lock, queue)) FENCELINE_TRY(submit(lock, turn, {queue}));
   return {};

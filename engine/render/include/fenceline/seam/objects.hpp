@@ -65,7 +65,8 @@ struct BindingDetails {
 
 /// A group. The object is used again and again, so that a frame allocates nothing.
 struct Group : Object {
-  /// Fills an empty group. A transient one may take its storage from its list, and is not used once that is reset.
+  /// Fills an empty group, which a failure leaves empty. A transient one may take its storage from its list, and is not
+  /// used once that is reset.
   virtual Result<> fill(std::span<const Binding> bindings, CommandList* transient_in) = 0;
   /// Empties it, once the GPU has finished with it.
   virtual void clear() = 0;

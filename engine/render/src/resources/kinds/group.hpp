@@ -10,8 +10,21 @@ struct Traits<GroupKind> {
   static constexpr std::string_view name = "group";
 
   struct Shared {
+    Shared() = default;
+    // Given an aggregate, GCC would first clear the whole with a slow string instruction.
+    Shared(const seam::GroupLayout& shapes, std::span<const Binding> members, NativeGroup* first_native,
+           std::optional<std::uint32_t> entry, bool has_targets, const SyncPoint& arrives)
+        : layout(shapes),
+          may_join_runs(entry && !has_targets),
+          names_targets(has_targets),
+          table_entry(entry.value_or(0)),
+          arrival(arrives),
+          native(first_native),
+          bindings(members) {}
+
     const seam::GroupLayout layout{};
-    std::atomic<bool> may_join_runs = false;  // it is whole, is in the table, and names no target
+    // Its draws can be merged: all that it names is alive, none is a target, and it is in the backend's table.
+    std::atomic<bool> may_join_runs = false;
     const bool names_targets = false;
     const std::uint32_t table_entry = 0;         // see seam/merging.hpp
     Arrival arrival{};                           // of all that it names
