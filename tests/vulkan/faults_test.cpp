@@ -82,7 +82,8 @@ TEST_F(Faults, EachCallThatCanFailDoesInTurn) {
   shim.fault = {};
   EXPECT_THAT(failed_functions,
               testing::IsSupersetOf({"vkCreateDevice", "vkAllocateMemory", "vkQueueSubmit2", "vkEndCommandBuffer"}));
-  EXPECT_GE(errors, 15U) << "the others succeed at the engine's second try";
+  const bool had_window = failed_functions.contains("vkCreateSwapchainKHR");
+  EXPECT_GE(errors, had_window ? 15U : 14U) << "the others succeed at the engine's second try";
 }
 
 TEST_F(Faults, TheDeviceIsLostAtEachWaitSubmitAcquireAndPresent) {

@@ -35,7 +35,7 @@ Result<std::unique_ptr<seam::Buffer>> Buffer::create(const Context& context, con
                   VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                   VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
   }
-  if (context.can.transfer_queue) {
+  if (families.size() > 1) {
     info.sharingMode = VK_SHARING_MODE_CONCURRENT;
     info.queueFamilyIndexCount = families.size();
     info.pQueueFamilyIndices = families.data();

@@ -4,18 +4,6 @@
 
 namespace fenceline::vulkan {
 
-// A new case also needs binding_type_count to be raised.
-VkDescriptorType to_vulkan(BindingType type) {
-  switch (type) {
-    case BindingType::uniform_buffer: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-    case BindingType::storage_buffer: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-    case BindingType::storage_texture: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-    case BindingType::sampled_texture: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    case BindingType::none: break;
-  }
-  return VK_DESCRIPTOR_TYPE_MAX_ENUM;
-}
-
 std::uint32_t sets_in_pool(const Context& context, std::size_t pools_before) {
   return context.sets_per_pool << std::min<std::size_t>(pools_before, 4);
 }

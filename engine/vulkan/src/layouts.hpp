@@ -9,8 +9,19 @@ namespace fenceline::vulkan {
 // The types of a group's bindings, followed by none.
 using BindingTypes = std::array<BindingType, max_bindings>;
 
+constexpr VkDescriptorType to_vulkan(BindingType type) {
+  switch (type) {
+    case BindingType::uniform_buffer: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    case BindingType::storage_buffer: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    case BindingType::storage_texture: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    case BindingType::sampled_texture: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    case BindingType::none: break;
+  }
+  return VK_DESCRIPTOR_TYPE_MAX_ENUM;
+}
+
 inline constexpr std::size_t binding_type_count = static_cast<std::size_t>(BindingType::storage_texture) + 1;
-[[nodiscard]] VkDescriptorType to_vulkan(BindingType type);
+static_assert(to_vulkan(BindingType{binding_type_count}) == VK_DESCRIPTOR_TYPE_MAX_ENUM, "there are more types");
 
 // How many sets the next of a row of descriptor pools holds.
 [[nodiscard]] std::uint32_t sets_in_pool(const Context& context, std::size_t pools_before);

@@ -14,6 +14,7 @@ Result<> check_descriptor_limits(const Context& context, std::span<const Binding
       {BindingType::storage_texture, "images", limits.maxPerStageDescriptorStorageImages},
       {BindingType::sampled_texture, "samplers",
        std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages)}};
+  static_assert(std::extent_v<decltype(kinds)> == binding_type_count - 1);
   for (const auto& [type, name, most] : kinds) {
     std::int64_t count = 0;
     for (const BindingTypes& set : sets) count += std::ranges::count(set, type);

@@ -21,7 +21,7 @@ class Core : public std::enable_shared_from_this<Core> {
 
   // memory/
   Ledger ledger{context.desc().memory_limit};
-  Relief relief{std::bind_front(&Core::relieve, this)};  // the one way back up
+  Relief relief{std::bind_front(&Core::relieve, this)};  // lets a failed allocation call `pressure`
   Allocator allocator{context, ledger, relief};
 
   // resources/

@@ -5,8 +5,8 @@
 
 namespace fenceline::detail {
 
-// A recording's command lists. It has more than one only around appended recordings. Apart from `begin`, all of this
-// calls the backend, and so runs with the lock let go.
+// A recording's command lists. It has more than one only around appended recordings. `end`, `abandon` and
+// `read_timers` call the backend, so let go of the lock first.
 class Lists {
  public:
   // Null between `end` and the next `begin`.

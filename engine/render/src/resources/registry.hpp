@@ -35,7 +35,7 @@ class Registry final : Retirer {
   [[nodiscard]] bool full(const Held&) const { return pool_.full(); }
 
   // Builds a slot afresh, from `make(place)`, which returns the Shared that will be at `place`; only then does the
-  // handle go live. There must be room.
+  // handle go live. Call Resources::make_room first, and keep the lock.
   template <class Make>
   Handle<Kind> add(const Held& held, const Origin& origin, Make&& make) {
     stores_.deletions.note_creation(held);

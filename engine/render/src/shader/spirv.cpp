@@ -104,8 +104,7 @@ std::optional<Module> Module::parse(std::span<const std::uint32_t> words) {
     if (instruction.op == op_name || instruction.op == op_decorate) annotate(annotated[instruction[0]], instruction);
     if (instruction.op == op_decorate || instruction.op == op_member_decorate)
       module.decorations.emplace(instruction[0], instruction);
-    if (instruction.op >= op_type_bool && instruction.op <= op_type_pointer)
-      module.definitions[instruction[0]] = instruction;
+    if (is_type(instruction.op)) module.definitions[instruction[0]] = instruction;
     if (instruction.op == op_constant || instruction.op == op_spec_constant)
       module.definitions[instruction[1]] = instruction;
     if (instruction.op != op_variable) continue;

@@ -15,7 +15,7 @@ class Arrival {
     for (const Queue queue : all_queues) set({queue, point[queue]});
   }
 
-  // A ticket of the graphics queue is not kept: Submitter sends that queue's uploads ahead of every recording.
+  // A ticket of the graphics queue is not kept: its uploads go ahead of its own recordings anyway.
   void set(Ticket ticket) {
     if (ticket.queue == seam::graphics_queue || ticket.value == 0) return;
     values_[ticket.queue].store(ticket.value, std::memory_order_relaxed);

@@ -6,7 +6,7 @@
 
 namespace fenceline::detail {
 
-// Fills the mips of new textures from their first. Only the graphics queue can, so the mips of a background texture
+// Generates a new texture's smaller mips from mip 0. Only the graphics queue can, so the mips of a background texture
 // wait here, and join the first graphics submission that can have its data.
 class FirstMips {
  public:

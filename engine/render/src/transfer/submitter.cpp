@@ -10,7 +10,8 @@ Result<Ticket> Submitter::submit(Lock& lock, const Work& work) {
 }
 
 Result<Ticket> Submitter::submit(Lock& lock, const Turn& turn, const Work& work) {
-  // The lock is kept from here until the uploads are taken: a resize is either seen, or runs after this submission.
+  // The lock is kept from here until the uploads are taken. So an earlier resize fails this check, and the copy of a
+  // later one runs after this submission, provided that this is for the graphics queue, as that copy is.
   FENCELINE_TRY(buffers_.check_no_lost_writes(lock, work.writes, work.recorded_at));
   FENCELINE_TRY(context_.check_not_lost(lock));
   if (work.queue == seam::graphics_queue) first_mips_.schedule_for(lock, work.after);
@@ -61,13 +62,14 @@ Result<> Submitter::flush(Lock& lock, Queue queue) {
   return {};
 }
 
+// In reverse, so that background uploads go before the graphics ones that wait for them.
 void Submitter::flush_all(Lock& lock) {
-  for (const Queue queue : all_queues | std::views::reverse) (void)flush(lock, queue);  // those waited for go first
+  for (const Queue queue : all_queues | std::views::reverse) (void)flush(lock, queue);
 }
 
 void Submitter::flush_forgotten(Lock& lock) {
   for (const Queue queue : all_queues | std::views::reverse) {
-    if (sets_.has_forgotten(lock, queue) && !lanes_[queue].submitting.is_taken(lock)) (void)flush(lock, queue);
+    if (sets_.age_unsent(lock, queue) && !lanes_[queue].submitting.is_taken(lock)) (void)flush(lock, queue);
   }
 }
 

@@ -23,7 +23,7 @@ std::optional<std::uint64_t> UploadSets::oldest_in_flight(const Held&, Queue que
   return in_flight.empty() ? std::nullopt : std::optional(in_flight.front()->value);
 }
 
-bool UploadSets::has_forgotten(const Held&, Queue queue) {
+bool UploadSets::age_unsent(const Held&, Queue queue) {
   Lane& lane = lanes_[queue];
   const bool passed_by = lane.pending && lane.pending_since_last_frame;
   lane.pending_since_last_frame = true;

@@ -26,8 +26,8 @@ class UploadSets {
   [[nodiscard]] bool has_unsent(const Held&, Queue queue) const {
     return lanes_[queue].pending || !lanes_[queue].outgoing.empty();
   }
-  // Call once a frame. Whether uploads have waited since the call before, or their submit has failed.
-  [[nodiscard]] bool has_forgotten(const Held& held, Queue queue);
+  // Call once a frame. Returns whether uploads have waited since the call before, or their submit has failed.
+  [[nodiscard]] bool age_unsent(const Held& held, Queue queue);
 
   // Makes the pending set outgoing, and returns all that are: those of a failed submit come first. They are the
   // business of whoever has the turn to submit.

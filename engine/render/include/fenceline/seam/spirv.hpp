@@ -24,6 +24,9 @@ enum Decoration : std::uint32_t {
 enum StorageClass : std::uint32_t { uniform_constant = 0, input = 1, uniform = 2, output = 3, workgroup = 4 };
 // clang-format on
 
+/// Whether an instruction declares one of the types that Module::type knows.
+constexpr bool is_type(Op op) { return op >= op_type_bool && op <= op_type_pointer; }
+
 /// The words before the first instruction, and which of them holds the next unused id.
 inline constexpr std::size_t header_words = 5;
 inline constexpr std::size_t id_bound_word = 3;
