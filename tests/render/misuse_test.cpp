@@ -160,7 +160,7 @@ TEST_P(Misuse, OfEnumerators) {
   };
 #define FIELD(path)                                                                                          \
   []([[maybe_unused]] auto& desc, [[maybe_unused]] auto& color, [[maybe_unused]] auto& attribute) -> auto& { \
-    return path;                                                                                             \
+    return (path);                                                                                           \
   }
   expect_refusal(pipeline_with(FIELD(desc.topology)), "Topology");
   expect_refusal(pipeline_with(FIELD(desc.cull)), "Cull");

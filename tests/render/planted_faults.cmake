@@ -11,7 +11,7 @@ plant(no_count record/draw_checks.hpp "draw.count != no_count" true "FAILED.*Tak
 plant(short_constants record/open_run.hpp "has_constants_for(pipeline, draw.constants)" true "FAILED.*TakeNoShortConstants")
 plant(same_group record/open_run.hpp "draw.groups[set] == last.handle" true "FAILED.*TakeAnotherGroup")
 plant(dead_group record/open_run.hpp "last.current->load(std::memory_order_relaxed) != last.native" false "FAILED.*TakeNoDestroyedGroup")
-plant(no_table_entry record/open_run.hpp "!group->may_join_runs.load(std::memory_order_acquire)" false "no error about is dead")
+plant(no_table_entry record/open_run.hpp "entry == no_entry" false "no error about is dead")
 plant(index_type record/open_run.hpp "draw.index_type != run.index_type" false "FAILED.*KeepTheWidths")
 plant(negative_base record/draw_checks.hpp "draw.base_vertex >= -std::int32_t{UINT16_MAX}" true "FAILED.*CheckIndicesAndTheBaseVertex")
 plant(far_base record/draw_checks.hpp "std::max(draw.base_vertex, 0)" 0 "FAILED.*CheckIndicesAndTheBaseVertex")

@@ -20,7 +20,7 @@ Result<const detail::Shared<Kind>*> find_for_native_use(Core& core, const detail
   core.direct_writes.flush(held);
   seam::SyncPoint arrival;
   (*found)->arrival.add_to(arrival);
-  if (arrival != seam::SyncPoint()) core.upload_sets.pending(held, seam::graphics_queue).after.include(arrival);
+  if (!arrival.is_start()) core.upload_sets.pending(held, seam::graphics_queue).after.include(arrival);
   return found;
 }
 

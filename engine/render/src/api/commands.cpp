@@ -99,9 +99,10 @@ CopyPass* Commands::begin_copy(Where where) {
 void Commands::end_pass(Recording& recording) {
   Core& core = recording.device();
   recording.end_pass();
-  Visit visit(core.context);
+  if (!recording.is_orphan()) return recording.leave_pass(Lock(core.context.mutex()));
+  Visit visit(core.context);  // so that the device stays once the pass has left
   recording.leave_pass(visit.lock);
-  if (recording.is_orphan()) core.frames.abandon(visit.lock, recording);
+  core.frames.abandon(visit.lock, recording);
 }
 
 BufferHandle Commands::transient_buffer(Usage usage, Bytes data, Where where) {

@@ -6,7 +6,7 @@ template <class Kind>
 Result<> Core::destroy_for_user(const Held& held, Handle<Kind> handle, Where where) {
   const Registry<Kind>& registry = resources.of(handle);
   if (registry.find(handle) == nullptr) return misuse({"destroy", where}, registry.explain_unusable(held, handle));
-  if (registry.is_engines_own(held, handle))
+  if (registry.provenance(held, handle).engines_own)
     return misuse({"destroy", where}, resources.describe(handle), " belongs to its recording, which will destroy it");
   if constexpr (std::is_same_v<Kind, TextureKind>) {
     if (resources.guarded(held, handle).awaits_mips) first_mips.schedule(held, handle);

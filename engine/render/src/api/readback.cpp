@@ -46,20 +46,20 @@ Result<Readback> read_alone(Device& device, detail::Core& core, Where where, Rea
 bool Readback::ready() const {
   if (!core_) return true;
   detail::Visit visit(core_->context);
-  const auto [stage, ticket] = delivery_of(*core_, visit.lock, buffer_);
+  const auto [stage, queue, value] = delivery_of(*core_, visit.lock, buffer_);
   if (!visit || stage == Delivery::Stage::abandoned || core_->context.is_lost(visit.lock)) return true;
-  return stage == Delivery::Stage::submitted && core_->submitter.is_complete(visit.lock, ticket);
+  return stage == Delivery::Stage::submitted && core_->submitter.is_complete(visit.lock, {queue, value});
 }
 
 Result<std::span<const std::byte>> Readback::wait() const& {
   if (!core_) return empty();
   return serve(*core_, [&](Lock& lock) -> Result<std::span<const std::byte>> {
-    const auto [stage, ticket] = delivery_of(*core_, lock, buffer_);
+    const auto [stage, queue, value] = delivery_of(*core_, lock, buffer_);
     if (stage == Delivery::Stage::abandoned) return empty();
     if (stage == Delivery::Stage::being_recorded)
       return detail::misuse({"Readback::wait", Where()},
                             "its commands have not been submitted, so it would wait for ever");
-    FENCELINE_TRY(core_->submitter.wait(lock, ticket));
+    FENCELINE_TRY(core_->submitter.wait(lock, {queue, value}));
     if (core_->context.gate().is_closed(lock))
       return detail::device_is_dropped();  // the bytes go as soon as this returns
     const detail::Storage& storage = core_->resources.at(buffer_.handle()).first_storage;

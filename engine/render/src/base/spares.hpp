@@ -58,19 +58,30 @@ class Spares {
   [[nodiscard]] bool empty(const Held&) const { return entries_.empty(); }
 
   void sweep(Lock& lock, Sweep which) {
+    ++round_;
+    if (entries_.empty() || (which == Sweep::long_idle && !is_idle(entries_.front()))) return;
     std::vector<std::unique_ptr<T>> removed;
     which == Sweep::all ? remove_all(removed) : remove_idle(removed);
     if (!removed.empty()) lock.free(std::move(removed));
   }
 
  private:
-  void remove_idle(std::vector<std::unique_ptr<T>>& removed) {
+  struct Entry {
+    std::unique_ptr<T> object;
+    std::uint64_t round;
+    bool large;
+  };
+
+  [[nodiscard]] bool is_idle(const Entry& entry) const {
     constexpr std::uint64_t patience = 64;
+    return round_ - entry.round > patience;
+  }
+
+  void remove_idle(std::vector<std::unique_ptr<T>>& removed) {
     constexpr std::size_t always_kept = 8;  // so that a GPU that lags now and then costs no allocation
-    ++round_;
     const std::size_t most = 64 + entries_.size() / 32;
     for (Entry& entry : entries_) {
-      if (round_ - entry.round <= patience || removed.size() >= most) break;
+      if (!is_idle(entry) || removed.size() >= most) break;
       if (entry.large || entries_.size() - removed.size() > always_kept) removed.push_back(std::move(entry.object));
     }
     if (removed.empty()) return;
@@ -81,12 +92,6 @@ class Spares {
   void remove_all(std::vector<std::unique_ptr<T>>& removed) {
     for (Entry& entry : std::exchange(entries_, {})) removed.push_back(std::move(entry.object));
   }
-
-  struct Entry {
-    std::unique_ptr<T> object;
-    std::uint64_t round;
-    bool large;
-  };
 
   std::vector<Entry> entries_;  // oldest first
   std::uint64_t round_ = 0;

@@ -15,16 +15,16 @@ std::uint64_t device_budget_of(seam::Backend& backend) {
   return budget;
 }
 
-}  // namespace
-
 Category category_of(const TextureShape& shape) {
   return has(shape.usage, Usage::target) ? Category::target : Category::texture;
 }
 
-Footprint footprint_of(const seam::Texture& texture) {
+Footprint footprint_of(const seam::Texture& texture, std::uint64_t texel_bytes = UINT64_MAX) {
   const std::uint64_t bytes = texture.allocated_bytes;
-  return {category_of(texture.shape), bytes, bytes - std::min(bytes, packed_bytes(texture.shape))};
+  return {category_of(texture.shape), bytes, bytes - std::min(bytes, texel_bytes)};
 }
+
+}  // namespace
 
 Allocator::Allocator(Context& context, Ledger& ledger, Relief& relief)
     : Allocator(context, ledger, relief, device_budget_of(context.backend())) {}
@@ -121,18 +121,19 @@ Result<Storage> Allocator::allocate_alone(Lock& lock, const StorageRequest& requ
 
 Result<NewTexture> Allocator::allocate(Lock& lock, std::string_view name, seam::TextureRequest request) {
   request.category = category_of(request.shape);
-  if (auto cached = texture_cache_.take(request)) {
-    ledger_.move(lock, footprint_of(*cached), Account::cached, Account::live);
-    return NewTexture{std::move(cached), true};
-  }
   const std::uint64_t estimate = packed_bytes(request.shape);
+  const auto make_live = [&](std::unique_ptr<seam::Texture> texture, Account from) {
+    const Footprint footprint = footprint_of(*texture, estimate);
+    ledger_.move(lock, footprint, from, Account::live);
+    return NewTexture{std::move(texture), footprint, from == Account::cached};
+  };
+  if (auto cached = texture_cache_.take(request)) return make_live(std::move(cached), Account::cached);
   auto made = relief_.retry(lock, {"texture", name, estimate}, [&] {
     return create_within_limit(lock, request, estimate,
                                [&](const auto& whole) { return context_.backend().create_texture(whole); });
   });
   FENCELINE_TRY(made);
-  ledger_.move(lock, footprint_of(**made), Account::being_made, Account::live);
-  return NewTexture{std::move(*made)};
+  return make_live(std::move(*made), Account::being_made);
 }
 
 void Allocator::free(Lock& lock, const Storage& storage, Account from) {
@@ -141,14 +142,14 @@ void Allocator::free(Lock& lock, const Storage& storage, Account from) {
   garbage.free(lock);
 }
 
-void Allocator::free(Lock& lock, std::unique_ptr<seam::Texture> texture) {
-  ledger_.move(lock, footprint_of(*texture), Account::live, Account::driver);
+void Allocator::free(Lock& lock, NewTexture texture) {
+  ledger_.move(lock, texture.footprint, Account::live, Account::driver);
   lock.free(std::move(texture));
 }
 
 void Allocator::reclaim(const Held& held, std::unique_ptr<seam::Texture> texture, bool shared_by_queues, bool at_rest,
                         Garbage& garbage) {
-  const Footprint footprint{category_of(texture->shape), texture->allocated_bytes};
+  const Footprint footprint = footprint_of(*texture);
   if (at_rest && ledger_.cached(held) + footprint.bytes <= most_cached_)
     texture_cache_.offer(texture, shared_by_queues);
   ledger_.move(held, footprint, Account::retired, texture ? Account::driver : Account::cached);

@@ -36,11 +36,9 @@ struct StorageRequest {
 
 struct NewTexture {
   std::unique_ptr<seam::Texture> native;
+  Footprint footprint;
   bool recycled = false;
 };
-
-[[nodiscard]] Category category_of(const TextureShape& shape);
-[[nodiscard]] Footprint footprint_of(const seam::Texture& texture);
 
 // Gives out storage and textures inside the budget, and tells the ledger of every byte. What it gives out is live, and
 // comes back through `free`, or through `retire` and then `reclaim`.
@@ -75,7 +73,7 @@ class Allocator {
 
   // For what the GPU is not using.
   void free(Lock& lock, const Storage& storage, Account from = Account::live);
-  void free(Lock& lock, std::unique_ptr<seam::Texture> texture);
+  void free(Lock& lock, NewTexture texture);
 
   void retire(const Held& held, const Footprint& footprint) {
     ledger_.move(held, footprint, Account::live, Account::retired);

@@ -25,7 +25,8 @@ void OpenRun::remember(const Stream& stream, const Draw& draw, const Shared<Pipe
     const NativeGroup* native = group.native.load(std::memory_order_acquire);
     // Another thread may have destroyed the group, or resized one of its buffers, since the draw was checked.
     if (native == nullptr || native->native.get() != resolved.groups[set]) return close();
-    sets_[set] = {draw.groups[set], &group.native, native, seam::table_bits(set, group.table_entry)};
+    const auto entry = static_cast<const seam::MergingGroup*>(resolved.groups[set])->table_entry;
+    sets_[set] = {draw.groups[set], &group.native, native, seam::table_bits(set, entry.value_or(0))};
   }
 }
 

@@ -63,9 +63,11 @@ class OpenRun {
       continue;
     }
     const Shared<GroupKind>* group = look_up(uses, draw.groups[set], pipeline.layout.groups[set]);
-    if (group == nullptr || !group->may_join_runs.load(std::memory_order_acquire)) [[unlikely]]
+    constexpr std::uint32_t no_entry = Shared<GroupKind>::no_entry;
+    const std::uint32_t entry = group != nullptr ? group->run_entry.load(std::memory_order_acquire) : no_entry;
+    if (entry == no_entry) [[unlikely]]
       return false;
-    entries |= seam::table_bits(set, group->table_entry);
+    entries |= seam::table_bits(set, entry);
   }
   return true;
 }

@@ -52,7 +52,7 @@ void Recording::enter_pass(const Held& held, PassKind kind) {
   (void)context().gate().enter(held, pass_visitor_);  // this thread is inside already, so it is not refused
 }
 
-Result<RenderPass*> Recording::begin_render(Lock& lock, const RenderPassDesc& desc, const Call& call) {
+[[gnu::flatten]] Result<RenderPass*> Recording::begin_render(Lock& lock, const RenderPassDesc& desc, const Call& call) {
   FENCELINE_TRY(prepare_pass(lock, call));
   FENCELINE_TRY(lock.without([&] { return render_.begin(desc, call); }));
   enter_pass(lock, PassKind::render);
@@ -101,7 +101,7 @@ Result<> Recording::append(Lock& lock, Recording& part, const Call& call) {
   return stream_.uses.append(part.stream_.uses, call);
 }
 
-Result<Work> Recording::finish(Lock& lock, TextureHandle backbuffer, const Call& call) {
+[[gnu::flatten]] Result<Work> Recording::finish(Lock& lock, TextureHandle backbuffer, const Call& call) {
   end_list(lock);
   Uses& uses = stream_.uses;
   if (uses.backbuffer() && uses.backbuffer() != backbuffer)

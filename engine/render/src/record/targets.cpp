@@ -15,7 +15,7 @@ double greatest_of(Format format) {
 
 }  // namespace
 
-Result<seam::RenderPass> Targets::resolve(const RenderPassDesc& desc, const Call& call) {
+[[gnu::flatten]] Result<seam::RenderPass> Targets::resolve(const RenderPassDesc& desc, const Call& call) {
   if (desc.color.size() > max_color_targets || (desc.color.empty() && !desc.depth.target)) {
     return misuse(call, "a pass takes up to ", max_color_targets, " colour targets, and needs one or a depth target");
   }

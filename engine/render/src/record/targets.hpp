@@ -30,7 +30,7 @@ class Targets {
   Result<seam::Subresource> find(TextureHandle texture, std::uint32_t mip, std::uint32_t layer, const Call& call);
   Result<> agree_on_samples(TextureHandle texture, const TextureShape& shape, const Call& call);
   template <class... Parts>
-  Error fault(const Call& call, TextureHandle texture, const Parts&... parts) {
+  [[gnu::cold, gnu::noinline]] Error fault(const Call& call, TextureHandle texture, const Parts&... parts) {
     return misuse(call, uses_.resources().describe(texture), parts...);
   }
 

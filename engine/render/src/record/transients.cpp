@@ -99,7 +99,8 @@ void Transients::close(const Held& held, std::optional<Ticket> ticket, Where whe
   for (const BufferHandle buffer : state_.buffers) resources.destroy(held, buffer, where);
   for (const BufferHandle buffer : state_.readbacks) {
     resources.guarded(held, buffer).delivery =
-        ticket ? Delivery{Delivery::Stage::submitted, *ticket} : Delivery{Delivery::Stage::abandoned};
+        ticket ? Delivery{Delivery::Stage::submitted, Queue(ticket->queue), ticket->value}
+               : Delivery{Delivery::Stage::abandoned};
   }
   for (const Storage& storage : state_.scratch) services_.allocator.retire(held, storage.footprint());
   services_.mips.take_back(held, state_.mip_loan);

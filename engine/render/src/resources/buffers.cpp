@@ -25,7 +25,7 @@ Result<> Buffers::resize(Lock& lock, BufferHandle buffer, std::uint64_t size, co
   FENCELINE_TRY(context_.check_not_lost(lock));
   const auto found = resources_.find(lock, buffer, call);
   FENCELINE_TRY(found);
-  if (resources_.of(buffer).is_engines_own(lock, buffer))
+  if (resources_.of(buffer).provenance(lock, buffer).engines_own)
     return misuse(call, resources_.describe(buffer), " belongs to a recording, and keeps its size");
   if ((*found)->current().size == size) return {};
   std::string name = std::move(spare_name_);
@@ -33,7 +33,7 @@ Result<> Buffers::resize(Lock& lock, BufferHandle buffer, std::uint64_t size, co
   FENCELINE_TRY(check_size(name, size, call));
 
   StorageRequest request = request_for({name, (*found)->usage, size});
-  request.alignment = resources_.guarded(lock, buffer).alignment;
+  request.alignment = (*found)->alignment;
   Storage storage;
   FENCELINE_TRY(stores_.allocator.allocate(lock, request, storage));
   Result<> moved = relief_.retry(lock, {"the groups of buffer", name},

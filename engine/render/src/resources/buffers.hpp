@@ -52,11 +52,10 @@ class Buffers {
       stores_.allocator.free(lock, storage);
       return room.error();
     }
-    const BufferHandle handle = resources_.of<BufferKind>().add(lock, origin, [&](const Shared<BufferKind>& place) {
-      return Shared<BufferKind>{.storage = &place.first_storage, .usage = usage, .first_storage = storage};
+    return resources_.of<BufferKind>().add(lock, origin, [&](const Shared<BufferKind>& place) {
+      return Shared<BufferKind>{
+          .storage = &place.first_storage, .usage = usage, .alignment = request.alignment, .first_storage = storage};
     });
-    resources_.guarded(lock, handle).alignment = request.alignment;
-    return handle;
   }
 
   // Gives a buffer, and the groups that name it, new storage. `carry_over` is called with the lock kept since the

@@ -17,6 +17,7 @@ struct GroupMembers {
   std::vector<Binding> bindings;
   std::vector<Dependents::Link> links;
   Provenance lost;  // the resource whose end broke the group
+  std::string_view lost_kind;
 };
 
 // Fills, clears and reuses the backend's groups, which allows one thread at a time.

@@ -8,13 +8,13 @@ namespace fenceline::detail {
 struct Provenance {
   std::string name;
   Where created;
-  std::uint32_t generation = 0;
-  std::string_view kind;  // these three are set as it is destroyed
   Where destroyed;
   std::uint64_t destroyed_in_frame = 0;
+  std::uint32_t generation = 0;
+  bool engines_own = false;
 
   // `buffer "terrain" was destroyed in frame 412 (editor.cpp:31); created at world.cpp:40`
-  [[nodiscard]] std::string obituary() const {
+  [[nodiscard]] std::string obituary(std::string_view kind) const {
     return text(named(kind, name), " was destroyed in frame ", destroyed_in_frame, " (",
                 destroyed.line() != 0 ? describe(destroyed) : "its owner was dropped or replaced", "); created at ",
                 describe(created));

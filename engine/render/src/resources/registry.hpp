@@ -43,10 +43,10 @@ class Registry final : Retirer {
       std::destroy_at(&slot.shared);
       ::new (&slot.shared) Shared<Kind>(make(std::as_const(slot.shared)));
       slot.guarded = {};
-      slot.engines_own = origin.engines_own;
       Provenance& provenance = slot.provenance_of(handle);
       if (provenance.name != origin.name) provenance.name = origin.name;
       provenance.created = origin.where;
+      provenance.engines_own = origin.engines_own;
       provenance.generation = handle.generation();
     });
   }
@@ -62,7 +62,6 @@ class Registry final : Retirer {
   [[nodiscard]] Shared<Kind>& edit(const Held&, Handle<Kind> handle) { return pool_.at(handle).shared; }
   [[nodiscard]] Guarded<Kind>& guarded(const Held&, Handle<Kind> handle) { return pool_.at(handle).guarded; }
   [[nodiscard]] Dependents& dependents(const Held&, Handle<Kind> handle) { return pool_.at(handle).dependents; }
-  [[nodiscard]] bool is_engines_own(const Held&, Handle<Kind> handle) const { return pool_.at(handle).engines_own; }
   [[nodiscard]] const Provenance& provenance(const Held&, Handle<Kind> handle) const {
     return pool_.at(handle).provenance_of(handle);
   }
@@ -75,7 +74,6 @@ class Registry final : Retirer {
     Slot* slot = pool_.kill(handle);
     if (slot == nullptr) return false;
     Provenance& provenance = slot->provenance_of(handle);
-    provenance.kind = Traits<Kind>::name;
     provenance.destroyed = where;
     provenance.destroyed_in_frame = frame;
     Traits<Kind>::retire(held, stores_, slot->shared, slot->guarded);
@@ -98,7 +96,7 @@ class Registry final : Retirer {
       if (const Slot* slot = pool_.find(handle))
         return text(named(kind, name(handle)), " is dead, because ", Traits<Kind>::why_broken(slot->guarded));
     }
-    if (provenance(held, handle).generation == handle.generation()) return provenance(held, handle).obituary();
+    if (provenance(held, handle).generation == handle.generation()) return provenance(held, handle).obituary(kind);
     return text("the ", kind, " was destroyed so long ago that its name is no longer known");
   }
 
@@ -117,7 +115,6 @@ class Registry final : Retirer {
     Shared<Kind> shared{};
     Guarded<Kind> guarded{};
     Dependents dependents;
-    bool engines_own = false;
     std::array<Provenance, 2> occupants;  // so that a stale handle can be explained after its slot is taken again
   };
 

@@ -95,7 +95,8 @@ class Resources : public RegistrySet<AllKinds> {
     if (!registry.destroy(held, handle, where, frame_)) return false;
     ++destroy_count_;
     const Dependents& dependents = registry.dependents(held, handle);
-    while (const GroupHandle group = dependents.first()) break_group(held, group, registry.provenance(held, handle));
+    while (const GroupHandle group = dependents.first())
+      break_group(held, group, Traits<Kind>::name, registry.provenance(held, handle));
     return true;
   }
   // It only rises, so two equal readings show that nothing was destroyed between them.
@@ -108,7 +109,7 @@ class Resources : public RegistrySet<AllKinds> {
   [[nodiscard]] std::vector<ResourceReport> largest(const Held& held, std::size_t count);
 
  private:
-  void break_group(const Held& held, GroupHandle group, const Provenance& lost);
+  void break_group(const Held& held, GroupHandle group, std::string_view lost_kind, const Provenance& lost);
 
   Relief& relief_;
   const Stores stores_;

@@ -91,11 +91,11 @@ Result<TextureHandle> Textures::add(Lock& lock, const TextureDesc& desc, bool sh
   FENCELINE_TRY(made);
   if (context_.desc().validate) lock.without([&] { made->native->set_name(desc.name); });
   if (const Result<> room = resources_.make_room<TextureKind>(lock, desc.name); !room) {
-    allocator_.free(lock, std::move(made->native));
+    allocator_.free(lock, std::move(*made));
     return room.error();
   }
   const TextureHandle handle = resources_.of<TextureKind>().add(lock, {desc.name, call.where}, [&](const auto&) {
-    return Shared<TextureKind>{.native = made->native.release()};
+    return Shared<TextureKind>{.native = made->native.release(), .footprint = made->footprint};
   });
   resources_.guarded(lock, handle) = {.shared_by_queues = shared_by_queues, .at_rest = made->recycled};
   return handle;

@@ -18,7 +18,8 @@ Result<BegunFrame> Frames::begin(Lock& lock, const std::shared_ptr<SurfaceState>
   const std::uint64_t number = begun_++;
   resources_.set_frame(lock, number);
 
-  ZoneClock clock;
+  std::unique_ptr<OpenFrame> frame = spares_.take(lock);
+  ZoneClock& clock = frame->clock;
   clock.enter(Zone::wait_fence);
   const std::uint64_t fence = slots_of(surface.get()).fence(in_flight_);
   const bool waits = fence > timelines_.completed(lock)[seam::graphics_queue];
@@ -39,7 +40,11 @@ Result<BegunFrame> Frames::begin(Lock& lock, const std::shared_ptr<SurfaceState>
 
   clock.enter(Zone::record);
   Recording& recording = recordings_.open(lock, seam::graphics_queue, "frame", call.where);
-  open_.push_back({&recording, surface, *backbuffer, number, std::move(clock)});
+  frame->recording = &recording;
+  frame->surface = surface;
+  frame->backbuffer = *backbuffer;
+  frame->number = number;
+  open_.push_back(std::move(frame));
   return BegunFrame{&recording, *backbuffer, number};
 }
 
@@ -61,19 +66,19 @@ bool Frames::is_frame(const Held&, const Recording& recording) const {
   return std::ranges::count(open_, &recording, &OpenFrame::recording) > 0;
 }
 
-std::optional<Frames::OpenFrame> Frames::take_open(const Recording& recording) {
+std::unique_ptr<Frames::OpenFrame> Frames::take_open(const Recording& recording) {
   const auto found = std::ranges::find(open_, &recording, &OpenFrame::recording);
-  if (found == open_.end()) return std::nullopt;
-  std::optional<OpenFrame> frame = std::move(*found);
+  if (found == open_.end()) return nullptr;
+  std::unique_ptr<OpenFrame> frame = std::move(*found);
   open_.erase(found);
   return frame;
 }
 
-Result<Ticket> Frames::submit(Lock& lock, Recording& recording, const Call& call) {
-  std::optional<OpenFrame> frame = take_open(recording);
+[[gnu::flatten]] Result<Ticket> Frames::submit(Lock& lock, Recording& recording, const Call& call) {
+  std::unique_ptr<OpenFrame> frame = take_open(recording);
   if (!frame) return recordings_.submit(lock, recording, {}, nullptr, call);
   auto ticket = present(lock, recording, *frame, call.where);
-  end(lock, *frame, call.where);
+  end(lock, std::move(frame), call.where);
   return ticket;
 }
 
@@ -105,16 +110,19 @@ Result<Ticket> Frames::present(Lock& lock, Recording& recording, OpenFrame& fram
 
 void Frames::abandon(Lock& lock, Recording& recording) {
   const Where where = recording.label().where;
-  std::optional<OpenFrame> frame = take_open(recording);
+  std::unique_ptr<OpenFrame> frame = take_open(recording);
   recordings_.abandon(lock, recording);
-  if (frame) end(lock, *frame, where);
+  if (frame) end(lock, std::move(frame), where);
 }
 
-void Frames::end(Lock& lock, OpenFrame& frame, Where where) {
-  if (!frame.surface) return;
-  resources_.destroy(lock, frame.backbuffer, where);
-  frame.surface->pacing().frame_open = false;
-  lock.free(std::move(frame.surface));  // its Surface may have gone already
+void Frames::end(Lock& lock, std::unique_ptr<OpenFrame> frame, Where where) {
+  if (frame->surface) {
+    resources_.destroy(lock, frame->backbuffer, where);
+    frame->surface->pacing().frame_open = false;
+    lock.free(std::move(frame->surface));  // its Surface may have gone already
+  }
+  frame->clock.reset();
+  spares_.give(lock, std::move(frame));
 }
 
 }  // namespace fenceline::detail

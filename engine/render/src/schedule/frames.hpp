@@ -42,10 +42,10 @@ class Frames {
 
  private:
   struct OpenFrame {
-    const Recording* recording;
+    const Recording* recording = nullptr;
     std::shared_ptr<SurfaceState> surface;
     TextureHandle backbuffer;
-    std::uint64_t number;
+    std::uint64_t number = 0;
     ZoneClock clock;
   };
 
@@ -53,9 +53,9 @@ class Frames {
     return surface != nullptr ? surface->pacing().slots : slots_without_surface_;
   }
   Result<TextureHandle> acquire(Lock& lock, SurfaceState& surface, const Call& call);
-  std::optional<OpenFrame> take_open(const Recording& recording);
+  std::unique_ptr<OpenFrame> take_open(const Recording& recording);
   Result<Ticket> present(Lock& lock, Recording& recording, OpenFrame& frame, Where where);
-  void end(Lock& lock, OpenFrame& frame, Where where);
+  void end(Lock& lock, std::unique_ptr<OpenFrame> frame, Where where);
 
   Context& context_;
   Timelines& timelines_;
@@ -69,7 +69,8 @@ class Frames {
   std::uint64_t begun_ = 0;
   std::uint64_t shown_ = 0;
   FrameSlots slots_without_surface_;
-  std::vector<OpenFrame> open_;
+  std::vector<std::unique_ptr<OpenFrame>> open_;
+  Spares<OpenFrame> spares_;
   FrameReport last_report_;
 };
 

@@ -14,20 +14,14 @@ class ZoneClock {
   using Clock = std::chrono::steady_clock;
 
   ZoneClock() = default;
-  ZoneClock(ZoneClock&& other) noexcept
-      : durations_(other.durations_),
-        current_(std::exchange(other.current_, std::nullopt)),
-        since_(other.since_),
-        tracy_zone_(other.tracy_zone_) {}
-  ZoneClock& operator=(ZoneClock&& other) noexcept {
-    std::swap(durations_, other.durations_);
-    std::swap(current_, other.current_);
-    std::swap(since_, other.since_);
-    std::swap(tracy_zone_, other.tracy_zone_);
-    return *this;
-  }
+  ZoneClock(const ZoneClock&) = delete;
   ~ZoneClock() { stop(); }
 
+  // Stops, and forgets the last frame.
+  void reset() {
+    stop();
+    durations_ = {};
+  }
   Clock::time_point enter(Zone zone);
   void stop();
   [[nodiscard]] const decltype(FrameReport::zones)& durations() const { return durations_; }
@@ -39,7 +33,7 @@ class ZoneClock {
   decltype(FrameReport::zones) durations_{};
   std::optional<Zone> current_;
   Clock::time_point since_;
-  std::uint64_t tracy_zone_ = 0;
+  [[maybe_unused]] std::uint64_t tracy_zone_ = 0;
 };
 
 }  // namespace fenceline::detail

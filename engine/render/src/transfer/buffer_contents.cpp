@@ -9,14 +9,6 @@ constexpr std::uint64_t word = 4;  // the GPU fills whole ones
 
 }  // namespace
 
-[[gnu::flatten]] Result<> BufferContents::stage_first(Lock& lock, BufferSlice target, Bytes data, Queue queue,
-                                                      Ticket& ticket, const Call& call) {
-  FENCELINE_TRY(uploader_.upload(lock, {queue, true}, target, data, call));
-  ticket = timelines_.next(lock, queue);
-  resources_.of(target.buffer).edit(lock, target.buffer).arrival.set(ticket);
-  return {};
-}
-
 // The CPU writes what is little or is no whole word, and the GPU fills the rest.
 Result<> BufferContents::fill_rest(Lock& lock, BufferSlice rest, std::uint8_t filler, Queue queue, Ticket& ticket,
                                    const Call& call) {

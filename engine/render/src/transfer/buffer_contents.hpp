@@ -37,11 +37,15 @@ class BufferContents {
   [[gnu::always_inline]] Result<> write_first(Lock& lock, BufferSlice target, Bytes data, Queue queue, Ticket& ticket,
                                               const Call& call) {
     if (data.empty()) return {};
-    if (!context_.info().direct_writes) return stage_first(lock, target, data, queue, ticket, call);
-    direct_writes_.write(lock, resources_.at(target.buffer).first_storage.mapped() + target.offset, data);
+    if (context_.info().direct_writes) {
+      direct_writes_.write(lock, resources_.at(target.buffer).first_storage.mapped() + target.offset, data);
+      return {};
+    }
+    FENCELINE_TRY(uploader_.upload(lock, {queue, true}, target, data, call));
+    ticket = timelines_.next(lock, queue);
+    resources_.of(target.buffer).edit(lock, target.buffer).arrival.set(ticket);
     return {};
   }
-  Result<> stage_first(Lock& lock, BufferSlice target, Bytes data, Queue queue, Ticket& ticket, const Call& call);
   Result<> fill_rest(Lock& lock, BufferSlice rest, std::uint8_t filler, Queue queue, Ticket& ticket, const Call& call);
   void carry_over(const Held& held, BufferHandle buffer, const StorageMove& move);
   // What bytes hold before they are written, where that is not left undefined.

@@ -9,7 +9,7 @@ void FirstMips::add(const Held& held, TextureHandle texture, Ticket data, MipJob
   waiting_[data.queue].push(Waiting{texture, data.value});
 }
 
-void FirstMips::schedule_for(const Held& held, SyncPoint after) {
+void FirstMips::schedule_reached(const Held& held, SyncPoint after) {
   after.include(timelines_.completed(held));
   if (const UploadSet* set = sets_.find_pending(held, seam::graphics_queue)) after.include(set->after);
   for (const Queue queue : all_queues) {

@@ -19,7 +19,9 @@ class FirstMips {
   // These put mips that wait into the graphics queue's pending set.
 
   // Call before a graphics submission that waits for `after`.
-  void schedule_for(const Held& held, SyncPoint after);
+  void schedule_for(const Held& held, const SyncPoint& after) {
+    if (!std::ranges::all_of(waiting_, &Fifo<Waiting>::empty)) schedule_reached(held, after);
+  }
   // Call before a handle is destroyed: an open recording may still sample the mips.
   void schedule(const Held& held, TextureHandle texture);
   // At shutdown, so that their jobs go with the pending set.
@@ -31,6 +33,7 @@ class FirstMips {
     std::uint64_t value;
   };
 
+  void schedule_reached(const Held& held, SyncPoint after);
   void generate(const Held& held, TextureHandle texture);
 
   Timelines& timelines_;

@@ -27,7 +27,7 @@ Result<Ticket> Submitter::submit(Lock& lock, const Turn& turn, const Work& work)
 
   lanes_[work.queue].waited_for.include(submission.after);
   timelines_.note_submitted(lock, ticket);
-  sets_.note_submitted(lock, turn, ticket);
+  if (!uploads.empty()) sets_.note_submitted(lock, turn, ticket);
   return ticket;
 }
 
@@ -42,7 +42,8 @@ Result<> Submitter::order_after_other_queues(Lock& lock, seam::Submission& submi
   return {};
 }
 
-Result<> Submitter::send(seam::Submission submission, std::span<const std::unique_ptr<UploadSet>> uploads) {
+Result<> Submitter::send(seam::Submission& submission, std::span<const std::unique_ptr<UploadSet>> uploads) {
+  if (uploads.empty()) return context_.backend().submit(submission);
   std::vector<seam::CommandList*>& lists = lanes_[submission.queue].lists;
   lists.clear();
   for (const auto& set : uploads) {

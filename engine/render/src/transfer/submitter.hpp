@@ -53,7 +53,7 @@ class Submitter {
 
   Result<Ticket> submit(Lock& lock, const Turn& turn, const Work& work);
   Result<> order_after_other_queues(Lock& lock, seam::Submission& submission);
-  Result<> send(seam::Submission submission, std::span<const std::unique_ptr<UploadSet>> uploads);
+  Result<> send(seam::Submission& submission, std::span<const std::unique_ptr<UploadSet>> uploads);
 
   Context& context_;
   Timelines& timelines_;

@@ -26,6 +26,7 @@ struct SyncPoint : ForEachQueue<std::uint64_t> {
   constexpr void include(const SyncPoint& other) {
     for (const Queue queue : all_queues) (*this)[queue] = std::max((*this)[queue], other[queue]);
   }
+  [[nodiscard]] constexpr bool is_start() const { return SyncPoint().includes(*this); }
   [[nodiscard]] constexpr bool includes(const SyncPoint& other) const {
     return std::ranges::all_of(all_queues, [&](Queue queue) { return (*this)[queue] >= other[queue]; });
   }

@@ -9,7 +9,8 @@ namespace fenceline::detail {
 struct Delivery {
   enum class Stage : std::uint8_t { being_recorded, submitted, abandoned };
   Stage stage = Stage::being_recorded;
-  Ticket ticket{};  // once it has been submitted
+  Queue queue{};  // these two, once it has been submitted
+  std::uint64_t value = 0;
 };
 
 template <>
@@ -19,6 +20,7 @@ struct Traits<BufferKind> {
   struct Shared {
     std::atomic<const Storage*> storage = nullptr;  // first_storage, until a resize
     const Usage usage{};
+    const std::uint32_t alignment = 0;
     Arrival arrival{};
     const Storage first_storage{};
 
@@ -26,7 +28,6 @@ struct Traits<BufferKind> {
   };
 
   struct Guarded {
-    std::uint32_t alignment = 0;
     std::uint64_t last_resize = 0;  // Buffers::resize_count just after it
     Delivery delivery;
   };

@@ -12,6 +12,7 @@ struct Traits<TextureKind> {
   struct Shared {
     seam::Texture* const native = nullptr;
     Arrival arrival{};
+    const Footprint footprint{};
     const bool backbuffer = false;                                    // then `native` is the surface's
     const std::optional<std::weak_ptr<seam::Swapchain>> swapchain{};  // of a window's backbuffer
   };
@@ -25,11 +26,11 @@ struct Traits<TextureKind> {
   };
 
   static std::optional<Footprint> footprint(const Shared& texture) {
-    return texture.backbuffer ? std::nullopt : std::optional(footprint_of(*texture.native));
+    return texture.backbuffer ? std::nullopt : std::optional(texture.footprint);
   }
 
   static void retire(const Held& held, const Stores& stores, Shared& texture, Guarded&) {
-    if (const auto bytes = footprint(texture)) stores.allocator.retire(held, *bytes);
+    stores.allocator.retire(held, texture.footprint);
   }
 
   static void reclaim(const Held& held, const Stores& stores, Shared& texture, Guarded& state, Garbage& garbage) {
