@@ -73,6 +73,13 @@ fenceline_library(render
   src/api/reports.cpp
   src/api/resources.cpp)
 target_include_directories(engine_render PRIVATE src)
+# Left alone, GCC on x86 clears a struct of a hundred bytes with a string instruction, which is slow to start.
+include(CheckCXXCompilerFlag)
+set(clear_with_vectors -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign)
+check_cxx_compiler_flag(${clear_with_vectors} FENCELINE_CAN_CLEAR_WITH_VECTORS)
+if(FENCELINE_CAN_CLEAR_WITH_VECTORS)
+  target_compile_options(engine_render PRIVATE ${clear_with_vectors})
+endif()
 fenceline_precompile(engine_render)
 find_package(Threads REQUIRED)
 target_link_libraries(engine_render PUBLIC engine_lifetime PRIVATE Threads::Threads)

@@ -86,7 +86,7 @@ Result<> Device::write(BufferSlice target, Bytes data, Where where) {
     const auto buffer = core_->resources.find(lock, target.buffer, call);
     FENCELINE_TRY(buffer);
     FENCELINE_TRY(check_range(core_->resources, call, target.buffer, (*buffer)->current(), target.offset, data.size()));
-    return core_->uploader.upload(lock, {}, target, data, call);
+    return core_->uploader.upload(lock, target, data, call);
   });
 }
 

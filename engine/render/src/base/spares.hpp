@@ -13,8 +13,12 @@ namespace fenceline::detail {
 // Gives every member its initial value. Copying, unlike moving, leaves each vector and string its capacity.
 template <class T>
 void reset_keeping_capacity(T& object) {
-  const T blank{};
-  object = blank;
+  if constexpr (std::is_copy_assignable_v<T>) {
+    const T blank{};
+    object = blank;
+  } else {
+    object = {};
+  }
 }
 
 // Which of the things that nobody uses are to be freed.

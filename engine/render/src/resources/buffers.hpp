@@ -52,7 +52,7 @@ class Buffers {
       stores_.allocator.free(lock, storage);
       return room.error();
     }
-    return resources_.of<BufferKind>().add(lock, origin, [&](const Shared<BufferKind>& place) {
+    return resources_.of<BufferKind>().add(lock, origin, [&](const Shared<BufferKind>& place, auto&) {
       return Shared<BufferKind>{
           .storage = &place.first_storage, .usage = usage, .alignment = request.alignment, .first_storage = storage};
     });

@@ -57,28 +57,32 @@ Result<GroupHandle> GroupBuilder::try_add(Lock& lock, const Origin& origin, std:
 
 GroupHandle GroupBuilder::add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings,
                                    NativeGroup* native) {
-  std::unique_ptr<GroupMembers> members = stores_.native_groups.take_members(held);
-  members->bindings.assign(bindings.begin(), bindings.end());
-  members->links.resize(bindings.size());
   seam::GroupLayout layout{};
   SyncPoint arrival;
   bool names_targets = false;
   for (std::size_t index = 0; index < bindings.size(); ++index) {
     const seam::Binding& resolved = resolved_[index];
     layout[index] = shape_of(resolved);
-    members->bindings[index].mips = resolved.mips;
     names_targets |= resolved.texture != nullptr && has(resolved.texture->shape.usage, Usage::target);
     named_[index].arrival->add_to(arrival);
   }
 
   const auto entry =
       context_.merges_draws() ? static_cast<seam::MergingGroup&>(*native->native).table_entry : std::nullopt;
-  const GroupHandle handle = resources_.of<GroupKind>().add(held, origin, [&](const Shared<GroupKind>&) {
-    return Shared<GroupKind>(layout, members->bindings, native, entry, names_targets, arrival);
+  const GroupHandle handle = resources_.of<GroupKind>().add(held, origin, [&](const auto&, Guarded<GroupKind>& state) {
+    for (std::size_t index = 0; index < bindings.size(); ++index) {
+      state.bindings.emplace_back(bindings[index]).mips = resolved_[index].mips;
+      state.links.emplace_back();
+    }
+    return Shared<GroupKind>{.layout = layout,
+                             .run_entry = entry && !names_targets ? *entry : Shared<GroupKind>::no_entry,
+                             .names_targets = names_targets,
+                             .arrival = Arrival(arrival),
+                             .native = native,
+                             .bindings = state.bindings};
   });
-  for (std::size_t index = 0; index < bindings.size(); ++index)
-    named_[index].dependents->add(members->links[index], handle);
-  resources_.guarded(held, handle).members = std::move(members);
+  std::vector<Dependents::Link>& links = resources_.guarded(held, handle).links;
+  for (std::size_t index = 0; index < links.size(); ++index) named_[index].dependents->add(links[index], handle);
   return handle;
 }
 

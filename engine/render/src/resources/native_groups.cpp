@@ -43,11 +43,6 @@ void NativeGroups::clear_reclaimed(Lock& lock) {
   being_cleared_.clear();
 }
 
-void NativeGroups::sweep_spares(Lock& lock, Sweep which) {
-  spare_groups_.sweep(lock, which);
-  spare_members_.sweep(lock, which);
-}
-
 void NativeGroups::sweep_pools(Lock& lock, Sweep which) {
   const Turn turn(filling_, lock);
   lock.without([&] { context_.backend().free_idle_pools(patience_of(which)); });

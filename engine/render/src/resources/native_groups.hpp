@@ -1,8 +1,6 @@
 #pragma once
 
 #include "memory/allocator.hpp"
-#include "resources/dependents.hpp"
-#include "resources/provenance.hpp"
 
 namespace fenceline::detail {
 
@@ -10,14 +8,6 @@ namespace fenceline::detail {
 struct NativeGroup {
   std::unique_ptr<seam::Group> native;
   seam::BindingDetails details;
-};
-
-// A group's bindings, each with its link in the list of the resource that it names.
-struct GroupMembers {
-  std::vector<Binding> bindings;
-  std::vector<Dependents::Link> links;
-  Provenance lost;  // the resource whose end broke the group
-  std::string_view lost_kind;
 };
 
 // Fills, clears and reuses the backend's groups, which allows one thread at a time.
@@ -34,12 +24,7 @@ class NativeGroups final : Retirer {
   // Gives the backend back what reclaimed groups held.
   void clear_reclaimed(Lock& lock);
 
-  [[nodiscard]] std::unique_ptr<GroupMembers> take_members(const Held& held) { return spare_members_.take(held); }
-  void give_members(const Held& held, std::unique_ptr<GroupMembers> members) {
-    spare_members_.give(held, std::move(members));
-  }
-
-  void sweep_spares(Lock& lock, Sweep which);
+  void sweep_spares(Lock& lock, Sweep which) { spare_groups_.sweep(lock, which); }
   void sweep_pools(Lock& lock, Sweep which);
 
  private:
@@ -54,7 +39,6 @@ class NativeGroups final : Retirer {
   std::vector<NativeGroup*> reclaimed_;
   std::vector<NativeGroup*> being_cleared_;  // by whoever has the turn
   Spares<NativeGroup> spare_groups_;
-  Spares<GroupMembers> spare_members_;
 };
 
 }  // namespace fenceline::detail

@@ -56,10 +56,11 @@ Result<PipelineHandle> Pipelines::add_either(Lock& lock, const Desc& desc, const
 
   PipelineFacts facts = facts_of(**native, *layout);
   add_facts(facts, desc);
-  const PipelineHandle handle = resources_.of<PipelineKind>().add(
-      lock, {desc.name, call.where}, [&](const auto&) { return Shared<PipelineKind>{.facts = facts}; });
-  resources_.guarded(lock, handle).native = std::move(*native);
-  return handle;
+  return resources_.of<PipelineKind>().add(lock, {desc.name, call.where},
+                                           [&](const auto&, Guarded<PipelineKind>& state) {
+                                             state.native = std::move(*native);
+                                             return Shared<PipelineKind>{.facts = facts};
+                                           });
 }
 
 Result<PipelineHandle> Pipelines::add(Lock& lock, const RenderPipelineDesc& desc, const Call& call) {

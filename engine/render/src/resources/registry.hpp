@@ -34,15 +34,15 @@ class Registry final : Retirer {
 
   [[nodiscard]] bool full(const Held&) const { return pool_.full(); }
 
-  // Builds a slot afresh, from `make(place)`, which returns the Shared that will be at `place`; only then does the
-  // handle go live. Call Resources::make_room first, and keep the lock.
+  // Builds a slot afresh, from `make(place, guarded)`, which fills the Guarded and returns the Shared that will be at
+  // `place`; only then does the handle go live. Call Resources::make_room first, and keep the lock.
   template <class Make>
   Handle<Kind> add(const Held& held, const Origin& origin, Make&& make) {
     stores_.deletions.note_creation(held);
     return pool_.acquire([&](Handle<Kind> handle, Slot& slot) {
+      reset_keeping_capacity(slot.guarded);
       std::destroy_at(&slot.shared);
-      ::new (&slot.shared) Shared<Kind>(make(std::as_const(slot.shared)));
-      slot.guarded = {};
+      ::new (&slot.shared) Shared<Kind>(make(std::as_const(slot.shared), slot.guarded));
       Provenance& provenance = slot.provenance_of(handle);
       if (provenance.name != origin.name) provenance.name = origin.name;
       provenance.created = origin.where;

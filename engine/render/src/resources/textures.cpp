@@ -94,18 +94,17 @@ Result<TextureHandle> Textures::add(Lock& lock, const TextureDesc& desc, bool sh
     allocator_.free(lock, std::move(*made));
     return room.error();
   }
-  const TextureHandle handle = resources_.of<TextureKind>().add(lock, {desc.name, call.where}, [&](const auto&) {
+  return resources_.of<TextureKind>().add(lock, {desc.name, call.where}, [&](const auto&, Guarded<TextureKind>& state) {
+    state = {.shared_by_queues = shared_by_queues, .at_rest = made->recycled};
     return Shared<TextureKind>{.native = made->native.release(), .footprint = made->footprint};
   });
-  resources_.guarded(lock, handle) = {.shared_by_queues = shared_by_queues, .at_rest = made->recycled};
-  return handle;
 }
 
 Result<TextureHandle> Textures::add_backbuffer(Lock& lock, seam::Texture& image,
                                                const std::shared_ptr<seam::Swapchain>& swapchain, Where where) {
   constexpr std::string_view name = "backbuffer";
   FENCELINE_TRY(resources_.make_room<TextureKind>(lock, name));
-  return resources_.of<TextureKind>().add(lock, {name, where, true}, [&](const auto&) {
+  return resources_.of<TextureKind>().add(lock, {name, where, true}, [&](const auto&, auto&) {
     return Shared<TextureKind>{.native = &image,
                                .backbuffer = true,
                                .swapchain = swapchain ? std::optional(std::weak_ptr(swapchain)) : std::nullopt};

@@ -10,15 +10,14 @@ constexpr std::uint64_t word = 4;  // the GPU fills whole ones
 }  // namespace
 
 // The CPU writes what is little or is no whole word, and the GPU fills the rest.
-Result<> BufferContents::fill_rest(Lock& lock, BufferSlice rest, std::uint8_t filler, Queue queue, Ticket& ticket,
-                                   const Call& call) {
+Result<> BufferContents::fill_rest(Lock& lock, BufferSlice rest, std::uint8_t filler, Queue queue, Ticket& ticket) {
   const Storage& storage = resources_.at(rest.buffer).first_storage;
   const bool little = context_.info().direct_writes && storage.size - rest.offset <= DirectWrites::largest;
   const std::uint64_t end = little ? storage.size : std::min(storage.size, round_up(rest.offset, word));
   std::array<std::uint8_t, DirectWrites::largest> bytes;
   const std::size_t count = std::min<std::uint64_t>(end - rest.offset, bytes.size());
   std::fill_n(bytes.begin(), count, filler);
-  FENCELINE_TRY(write_first(lock, rest, {bytes.data(), count}, queue, ticket, call));
+  FENCELINE_TRY(write_first(lock, rest, {bytes.data(), count}, queue, ticket));
   if (end == storage.size) return {};
   sets_.pending(lock, seam::graphics_queue)
       .first_writes.fills.push_back({storage.plus(end), round_up(storage.size, word) - end, filler});

@@ -22,9 +22,9 @@ class BufferContents {
                                                      const Call& call) {
     auto buffer = buffers_.add(lock, desc, call);
     FENCELINE_TRY(buffer);
-    Result<> filled = write_first(lock, *buffer, desc.data, queue, ticket, call);
+    Result<> filled = write_first(lock, *buffer, desc.data, queue, ticket);
     if (const auto filler = filler_for(desc.usage); filled && filler && desc.data.size() < desc.size)
-      filled = fill_rest(lock, {*buffer, desc.data.size()}, *filler, queue, ticket, call);
+      filled = fill_rest(lock, {*buffer, desc.data.size()}, *filler, queue, ticket);
     if (filled) return buffer;
     resources_.destroy(lock, *buffer, call.where);
     return filled.error();
@@ -34,19 +34,19 @@ class BufferContents {
   Result<> resize(Lock& lock, BufferHandle buffer, std::uint64_t size, const Call& call);
 
  private:
-  [[gnu::always_inline]] Result<> write_first(Lock& lock, BufferSlice target, Bytes data, Queue queue, Ticket& ticket,
-                                              const Call& call) {
+  [[gnu::always_inline]] Result<> write_first(Lock& lock, BufferSlice target, Bytes data, Queue queue, Ticket& ticket) {
     if (data.empty()) return {};
+    const Storage& storage = resources_.at(target.buffer).first_storage;
     if (context_.info().direct_writes) {
-      direct_writes_.write(lock, resources_.at(target.buffer).first_storage.mapped() + target.offset, data);
+      direct_writes_.write(lock, storage.mapped() + target.offset, data);
       return {};
     }
-    FENCELINE_TRY(uploader_.upload(lock, {queue, true}, target, data, call));
+    FENCELINE_TRY(uploader_.upload_first(lock, queue, storage.plus(target.offset), data));
     ticket = timelines_.next(lock, queue);
     resources_.of(target.buffer).edit(lock, target.buffer).arrival.set(ticket);
     return {};
   }
-  Result<> fill_rest(Lock& lock, BufferSlice rest, std::uint8_t filler, Queue queue, Ticket& ticket, const Call& call);
+  Result<> fill_rest(Lock& lock, BufferSlice rest, std::uint8_t filler, Queue queue, Ticket& ticket);
   void carry_over(const Held& held, BufferHandle buffer, const StorageMove& move);
   // What bytes hold before they are written, where that is not left undefined.
   [[nodiscard]] std::optional<std::uint8_t> filler_for(Usage usage) const {

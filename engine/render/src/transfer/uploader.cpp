@@ -6,20 +6,20 @@
 
 namespace fenceline::detail {
 
-[[gnu::flatten]] Result<> Uploader::upload(Lock& lock, UploadTo to, BufferSlice target, Bytes data, const Call& call) {
-  const std::uint64_t most = largest_piece(to, data.size());
+[[gnu::flatten]] Result<> Uploader::upload(Lock& lock, BufferSlice target, Bytes data, const Call& call) {
+  const std::uint64_t most = largest_piece({}, data.size());
   for (std::uint64_t done = 0; done < data.size(); done += most) {
     const std::uint64_t size = std::min<std::uint64_t>(most, data.size() - done);
     const std::uint64_t offset = target.offset + done;
-    const auto staging = staging_.stage(lock, to.queue, {data.data() + done, size});
+    const auto staging = staging_.stage(lock, seam::graphics_queue, {data.data() + done, size});
     FENCELINE_TRY(staging);
     const auto buffer = resources_.find(lock, target.buffer, call);
     FENCELINE_TRY(buffer);
     const Storage& storage = (*buffer)->current();
     FENCELINE_TRY(check_range(resources_, call, target.buffer, storage, offset, size));
-    UploadSet& set = sets_.pending(lock, to.queue);
+    UploadSet& set = sets_.pending(lock, seam::graphics_queue);
     (*buffer)->arrival.add_to(set.after);
-    CopyBatch& batch = to.first_write ? set.first_writes : set.later_writes(Touch::writing(storage, offset, size));
+    CopyBatch& batch = set.later_writes(Touch::writing(storage, offset, size));
     batch.buffers.push_back({*staging, storage.plus(offset), size});
   }
   return {};

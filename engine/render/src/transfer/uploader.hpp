@@ -19,9 +19,21 @@ class Uploader {
 
   // A later write goes as one piece if it fits the staging limit, so that no submission sees a part of it. On success
   // the last piece is still in the pending set.
-  Result<> upload(Lock& lock, UploadTo to, BufferSlice target, Bytes data, const Call& call);
+  Result<> upload(Lock& lock, BufferSlice target, Bytes data, const Call& call);
   Result<> upload(Lock& lock, UploadTo to, TextureHandle target, const TextureRegion& region, Bytes data,
                   const Call& call);
+
+  // For a new buffer, which cannot move or go since nobody has its handle.
+  Result<> upload_first(Lock& lock, Queue queue, seam::BufferAt target, Bytes data) {
+    for (std::uint64_t done = 0, size = 0; done < data.size(); done += size) {
+      size = std::min<std::uint64_t>(piece_bytes(), data.size() - done);
+      const auto staging = staging_.stage(lock, queue, {data.data() + done, size});
+      FENCELINE_TRY(staging);
+      sets_.pending(lock, queue)
+          .first_writes.buffers.push_back({*staging, {target.buffer, target.offset + done}, size});
+    }
+    return {};
+  }
 
   [[nodiscard]] std::uint64_t piece_bytes() const { return staging_.piece_bytes(); }
 

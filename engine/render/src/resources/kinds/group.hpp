@@ -12,17 +12,6 @@ struct Traits<GroupKind> {
   struct Shared {
     static constexpr std::uint32_t no_entry = UINT32_MAX;
 
-    Shared() = default;
-    // Given an aggregate, GCC would first clear the whole with a slow string instruction.
-    Shared(const seam::GroupLayout& shapes, std::span<const Binding> members, NativeGroup* first_native,
-           std::optional<std::uint32_t> entry, bool has_targets, const SyncPoint& arrives)
-        : layout(shapes),
-          run_entry(has_targets ? no_entry : entry.value_or(no_entry)),
-          names_targets(has_targets),
-          arrival(arrives),
-          native(first_native),
-          bindings(members) {}
-
     const seam::GroupLayout layout{};
     // The table entry, while a run may take it unchecked: all that it names is alive, and none of that is a target.
     std::atomic<std::uint32_t> run_entry = no_entry;
@@ -33,11 +22,14 @@ struct Traits<GroupKind> {
   };
 
   struct Guarded {
-    std::unique_ptr<GroupMembers> members;
+    std::vector<Binding> bindings;        // what Shared::bindings shows
+    std::vector<Dependents::Link> links;  // for each binding, in the list of the resource that it names
+    Provenance lost;                      // the resource whose end broke the group
+    std::string_view lost_kind;
   };
 
   static bool is_whole(const Shared& group) { return group.native.load(std::memory_order_acquire) != nullptr; }
-  static std::string why_broken(const Guarded& state) { return state.members->lost.obituary(state.members->lost_kind); }
+  static std::string why_broken(const Guarded& state) { return state.lost.obituary(state.lost_kind); }
 
   // Also called as a resource that it names is destroyed. Its handle then lives on, to explain that.
   static void retire(const Held& held, const Stores& stores, Shared& group, Guarded& state) {
@@ -46,12 +38,10 @@ struct Traits<GroupKind> {
     group.native.store(nullptr, std::memory_order_release);
     group.run_entry.store(Shared::no_entry, std::memory_order_release);
     stores.native_groups.retire(held, native);
-    for (const Dependents::Link& link : state.members->links) link.leave();
+    for (const Dependents::Link& link : state.links) link.leave();
   }
 
-  static void reclaim(const Held& held, const Stores& stores, Shared&, Guarded& state, Garbage&) {
-    stores.native_groups.give_members(held, std::move(state.members));
-  }
+  static void reclaim(const Held&, const Stores&, Shared&, Guarded&, Garbage&) {}  // its native group is retired apart
 };
 
 }  // namespace fenceline::detail
