@@ -32,6 +32,8 @@ struct StorageRequest {
   std::uint64_t size = 0;
   std::uint32_t alignment = RangeAllocator::granule;
   std::uint64_t largest_pooled = mebibyte;
+
+  [[nodiscard]] bool is_pooled() const { return largest_pooled != never_pooled && size <= largest_pooled; }
 };
 
 struct NewTexture {
@@ -48,8 +50,7 @@ class Allocator {
 
   // A pool that has reached its own cap gives storage of no bytes, rather than an error.
   [[gnu::always_inline]] Result<> allocate(Lock& lock, const StorageRequest& request, Storage& storage) {
-    const bool pooled =
-        request.largest_pooled != StorageRequest::never_pooled && request.size <= request.largest_pooled;
+    const bool pooled = request.is_pooled();
     if (pooled) storage = allocate_in_blocks(lock, request);
     if (pooled && storage) [[likely]]
       return {};
@@ -58,11 +59,13 @@ class Allocator {
     storage = *allocated;
     return {};
   }
-  // From the blocks that there are; storage of no bytes if none has room.
-  [[gnu::always_inline]] Storage allocate_in_blocks(const Held& held, const StorageRequest& request) {
-    const Storage storage = pool(request.pool).allocate(request.size, request.alignment);
-    if (storage) ledger_.move(held, storage.footprint(), Account::pool_slack, Account::live);
-    return storage;
+  // These two give storage of no bytes if there is no room.
+  [[gnu::always_inline]] Storage allocate_in_current_block(const Held& held, const StorageRequest& request) {
+    return count_as_live(held, pool(request.pool).allocate_in_current(request.size, request.alignment));
+  }
+  Storage allocate_in_blocks(const Held& held, const StorageRequest& request) {
+    if (const Storage storage = allocate_in_current_block(held, request)) return storage;
+    return count_as_live(held, pool(request.pool).allocate_in_any(request.size, request.alignment));
   }
   [[nodiscard]] bool may_add_block_for(const Held& held, const StorageRequest& request);
   [[nodiscard]] std::uint64_t staging_limit() const {
@@ -99,6 +102,10 @@ class Allocator {
   Allocator(Context& context, Ledger& ledger, Relief& relief, std::uint64_t device_budget);
 
   BufferPool& pool(PoolId id) { return pools_[static_cast<std::size_t>(id)]; }
+  [[gnu::always_inline]] Storage count_as_live(const Held& held, const Storage& storage) {
+    if (storage) ledger_.move(held, storage.footprint(), Account::pool_slack, Account::live);
+    return storage;
+  }
   [[nodiscard]] std::uint64_t headroom_for(const Held& held, Category category) const;
   template <class Request, class Create>
   auto create_within_limit(Lock& lock, Request request, std::uint64_t estimate, Create create);

@@ -43,13 +43,11 @@ class BufferPool {
   BufferPool(seam::Memory memory, Category category, std::uint64_t most_bytes = UINT64_MAX)
       : memory_(memory), category_(category), most_bytes_(round_down(most_bytes, block_step)) {}
 
-  // Gives storage of no bytes if no block has room.
-  Storage allocate(std::uint64_t size, std::uint32_t alignment) {
-    if (current_ < blocks_.size()) {
-      if (Storage storage = allocate_in(*blocks_[current_], size, alignment)) return storage;
-    }
-    return allocate_in_any(size, alignment);
+  // These two give storage of no bytes if there is no room. The block that has it becomes the current one.
+  Storage allocate_in_current(std::uint64_t size, std::uint32_t alignment) {
+    return current_ < blocks_.size() ? allocate_in(*blocks_[current_], size, alignment) : Storage();
   }
+  Storage allocate_in_any(std::uint64_t size, std::uint32_t alignment);
   static void free(const Storage& storage) { storage.block->ranges.free(storage.node); }
 
   // The size of the smallest block that can serve a request.
@@ -76,7 +74,6 @@ class BufferPool {
     if (range.bytes > 0) block.idle_rounds = 0;
     return {{block.buffer.get(), range.offset}, size, range.bytes, &block, range.node, category_};
   }
-  Storage allocate_in_any(std::uint64_t size, std::uint32_t alignment);
 
   const seam::Memory memory_;
   const Category category_;

@@ -20,6 +20,15 @@ Error Buffers::explain(const BufferDesc& desc, std::uint64_t size, const Call& c
   return misuse(call, named("buffer", desc.name), " has ", size, " bytes, but its data has ", desc.data.size());
 }
 
+Result<BufferHandle> Buffers::add_slowly(Lock& lock, const StorageRequest& request, Usage usage, const Origin& origin) {
+  Storage storage;
+  FENCELINE_TRY(stores_.allocator.allocate(lock, request, storage));
+  const Result<> room = resources_.make_room<BufferKind>(lock, origin.name);
+  if (room) return add_slot(lock, storage, request.alignment, usage, origin);
+  stores_.allocator.free(lock, storage);
+  return room.error();
+}
+
 Result<> Buffers::resize(Lock& lock, BufferHandle buffer, std::uint64_t size, const Call& call,
                          const CarryOver& carry_over) {
   FENCELINE_TRY(context_.check_not_lost(lock));

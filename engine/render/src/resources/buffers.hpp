@@ -46,16 +46,12 @@ class Buffers {
   [[gnu::always_inline]] Result<BufferHandle> add(Lock& lock, const StorageRequest& request, Usage usage,
                                                   const Origin& origin) {
     FENCELINE_TRY(context_.check_not_lost(lock));
-    Storage storage;
-    FENCELINE_TRY(stores_.allocator.allocate(lock, request, storage));
-    if (const Result<> room = resources_.make_room<BufferKind>(lock, origin.name); !room) [[unlikely]] {
-      stores_.allocator.free(lock, storage);
-      return room.error();
+    if (request.is_pooled() && !resources_.of<BufferKind>().full(lock)) [[likely]] {
+      // Apart from the slow way, so that the storage stays in registers until it is in its slot.
+      if (const Storage storage = stores_.allocator.allocate_in_current_block(lock, request)) [[likely]]
+        return add_slot(lock, storage, request.alignment, usage, origin);
     }
-    return resources_.of<BufferKind>().add(lock, origin, [&](const Shared<BufferKind>& place, auto&) {
-      return Shared<BufferKind>{
-          .storage = &place.first_storage, .usage = usage, .alignment = request.alignment, .first_storage = storage};
-    });
+    return add_slowly(lock, request, usage, origin);
   }
 
   // Gives a buffer, and the groups that name it, new storage. `carry_over` is called with the lock kept since the
@@ -68,6 +64,15 @@ class Buffers {
   Result<> check_no_lost_writes(const Held& held, std::span<const BufferWrite> writes, Where recorded_at);
 
  private:
+  [[gnu::always_inline]] BufferHandle add_slot(const Held& held, const Storage& storage, std::uint32_t alignment,
+                                               Usage usage, const Origin& origin) {
+    return resources_.of<BufferKind>().add(held, origin, [&](const Shared<BufferKind>& place, auto&) {
+      return Shared<BufferKind>{
+          .storage = &place.first_storage, .usage = usage, .alignment = alignment, .first_storage = storage};
+    });
+  }
+  Result<BufferHandle> add_slowly(Lock& lock, const StorageRequest& request, Usage usage, const Origin& origin);
+
   static PoolId pool_for(Usage usage) { return has(usage, Usage::uniform) ? PoolId::uniform : PoolId::mesh; }
 
   // Vertices at a multiple of their stride can be reached with a first-vertex, and so without a bind.

@@ -2,7 +2,7 @@
 
 namespace fenceline::detail {
 
-void DirectWrites::add(std::byte* target, Bytes data) {
+void DirectWrites::add(std::byte* target, std::span<const std::byte> data) {
   if (count_ == writes_.size() || used_ + data.size() > bytes_.size()) write_all();
   writes_[count_++] = {target, data.size()};
   std::memcpy(&bytes_[std::exchange(used_, used_ + data.size())], data.data(), data.size());

@@ -21,8 +21,8 @@ class DirectWrites {
 
   // The caller keeps the target from being freed. More than `largest` is written at once, with the lock let go.
   void write(Lock& lock, std::byte* target, Bytes data) {
-    if (data.size() > largest) return lock.without([&] { write_mapped(target, data); });
-    if (!data.empty()) add(target, data);
+    if (data.size() > largest) return lock.without([=] { write_mapped(target, data); });
+    if (!data.empty()) add(target, {data.data(), data.size()});
   }
   void flush(const Held&) {
     if (count_ > 0) write_all();
@@ -34,7 +34,7 @@ class DirectWrites {
     std::size_t size;
   };
 
-  void add(std::byte* target, Bytes data);
+  void add(std::byte* target, std::span<const std::byte> data);
   void write_all();
 
   std::size_t count_ = 0;
