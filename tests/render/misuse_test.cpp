@@ -158,10 +158,10 @@ TEST_P(Misuse, OfEnumerators) {
     bad(field(desc, color[0], attributes[0]));
     return device.create_pipeline(desc);
   };
-#define FIELD(path)                                                                                          \
-  []([[maybe_unused]] auto& desc, [[maybe_unused]] auto& color, [[maybe_unused]] auto& attribute) -> auto& { \
-    return (path);                                                                                           \
-  }
+#define FIELD(path)                                                                                           \
+  ([]([[maybe_unused]] auto& desc, [[maybe_unused]] auto& color, [[maybe_unused]] auto& attribute) -> auto& { \
+    return path;                                                                                              \
+  })
   expect_refusal(pipeline_with(FIELD(desc.topology)), "Topology");
   expect_refusal(pipeline_with(FIELD(desc.cull)), "Cull");
   expect_refusal(pipeline_with(FIELD(desc.front)), "Winding");
