@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "base/sizes.hpp"
+
 namespace fenceline::detail {
 
 std::uint64_t FrameReserve::bytes() const {
-  constexpr std::uint64_t most_unasked = 64 << 20;
+  constexpr std::uint64_t most_unasked = 64 * mebibyte;
   const std::uint64_t eighth = budget_ / 8;
   const std::uint64_t need = std::max(recent_need_, earlier_need_);
   const std::uint64_t room_to_grow = std::min(need, eighth);

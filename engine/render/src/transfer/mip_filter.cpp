@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <mips.comp.hpp>
 
+#include "base/sizes.hpp"
+
 namespace fenceline::detail {
 namespace {
 
@@ -84,10 +86,10 @@ class Pieces {
   bool try_piece(std::span<Box> boxes) {
     std::uint64_t used = 0;
     for (Box& box : boxes) {
-      const std::uint64_t words = (packed_bytes(shape_.format, {box.size[0], box.size[1], box.size[2]}) + 3) / 4;
+      const std::uint64_t words = round_up(packed_bytes(shape_.format, {box.size[0], box.size[1], box.size[2]}), 4) / 4;
       box.first_word = static_cast<std::uint32_t>(used);
       box.word_count = static_cast<std::uint32_t>(words);
-      used += (words + 3) / 4 * 4;  // a multiple of any texel
+      used += round_up(words, 4);  // a multiple of any texel
       if (used > work_words_) return false;
     }
     visit_(boxes);
