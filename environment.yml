@@ -12,6 +12,8 @@ dependencies:
   - mesa-lavapipe=26.2 # [linux]
   - vulkan-memory-allocator=3.3
   - shaderc=2026.3
+  - spirv-headers=1.4.350
+  - spirv-tools=2026.2
   - glfw=3.5
   - imgui=1.92.8
   - glm=1.0

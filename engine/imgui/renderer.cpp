@@ -1,14 +1,12 @@
+#include <algorithm>
 #include <cstddef>
 #include <fenceline/imgui/renderer.hpp>
 #include <imgui.frag.hpp>
 #include <imgui.vert.hpp>
-#include <optional>
 #include <string>
 #include <unordered_map>
 
 #include "callbacks.hpp"
-#include "coverage.hpp"
-#include "plain_twin.hpp"
 
 namespace fenceline::imgui {
 
@@ -31,7 +29,7 @@ struct Atlas {
 
 bool is_float(Format format) { return format_info(format).name.ends_with("_float"); }
 
-/// The engine checks the targets of a pass, but an sRGB one is only copied.
+/// The engine would fail the whole recording for these, and would take a plain target for an sRGB one.
 Result<> check_target(const TextureShape& target, Format expected) {
   const auto refuse = [](const std::string& fault) {
     return Error{ErrorCode::misuse, "the target of the ImGui renderer " + fault};
@@ -43,6 +41,21 @@ Result<> check_target(const TextureShape& target, Format expected) {
   if (target.samples != 1) return refuse("has " + std::to_string(target.samples) + " samples, but must have one");
   if (!has(target.usage, Usage::target)) return refuse("lacks Usage::target");
   return {};
+}
+
+/// A command's clip rectangle in pixels, cut to the target.
+Rect scissor_of(const ImDrawCmd& command, const ImDrawData& data, Extent target) {
+  const auto pixel = [](float value, float origin, float scale, std::uint32_t side) {
+    const float scaled = (value - origin) * scale;  // unlike std::clamp, the test lets no NaN through
+    return scaled > 0 ? static_cast<std::int32_t>(std::min(scaled, static_cast<float>(side))) : 0;
+  };
+  const auto x = [&](float value) { return pixel(value, data.DisplayPos.x, data.FramebufferScale.x, target.width); };
+  const auto y = [&](float value) { return pixel(value, data.DisplayPos.y, data.FramebufferScale.y, target.height); };
+  const auto length = [](std::int32_t from, std::int32_t to) {
+    return static_cast<std::uint32_t>(std::max(to - from, 0));
+  };
+  const ImVec4& clip = command.ClipRect;
+  return {x(clip.x), y(clip.y), length(x(clip.x), x(clip.z)), length(y(clip.y), y(clip.w))};
 }
 
 /// For draw data that changes no pixel, and so needs no pass.
@@ -68,7 +81,6 @@ struct Renderer::State {
 
   State(Device& device, Pipeline pipeline, Format format)
       : device(device), pipeline(std::move(pipeline)), format(format) {
-    if (format_info(format).srgb) twin.emplace(device, format);
     add_standard_callbacks(platform);
     io.BackendRendererUserData = this;
     io.BackendRendererName = "fenceline";
@@ -125,15 +137,14 @@ struct Renderer::State {
     source.SetStatus(ImTextureStatus_Destroyed);
   }
 
-  /// `size` is that of the target, of which the pass may hold only the top left.
-  void draw(Commands& commands, RenderPass& pass, const ImDrawData& data, Extent size, Where where) const {
-    pass.set_viewport({0, 0, size.width, size.height}, where);
+  void draw(Commands& commands, RenderPass& pass, const ImDrawData& data, Where where) const {
     Filtering filtering = Filtering::by_group;
-    for (const ImDrawList* list : data.CmdLists) draw_list(commands, pass, *list, data, size, filtering, where);
+    for (const ImDrawList* list : data.CmdLists) draw_list(commands, pass, *list, data, filtering, where);
   }
 
-  void draw_list(Commands& commands, RenderPass& pass, const ImDrawList& list, const ImDrawData& data, Extent size,
+  void draw_list(Commands& commands, RenderPass& pass, const ImDrawList& list, const ImDrawData& data,
                  Filtering& filtering, Where where) const {
+    const Extent size = pass.size();
     BufferHandle vertices;
     BufferHandle indices;
     if (!list.IdxBuffer.empty()) {
@@ -148,7 +159,7 @@ struct Renderer::State {
         continue;
       }
       const Rect scissor = scissor_of(command, data, size);
-      if (is_empty(scissor) || command.ElemCount == 0) continue;
+      if (scissor.width == 0 || scissor.height == 0 || command.ElemCount == 0) continue;
       const auto atlas = atlases.find(command.GetTexID());
       const bool is_atlas = atlas != atlases.end();
       // An atlas's sampler is linear already, and is faster than the shader's.
@@ -175,7 +186,6 @@ struct Renderer::State {
   Pipeline pipeline;
   Format format;
   bool linear_target = is_float(format);
-  std::optional<PlainTwin> twin;  ///< for an sRGB format
   ImGuiIO& io = ImGui::GetIO();
   ImGuiPlatformIO& platform = ImGui::GetPlatformIO();
   std::unordered_map<ImTextureID, Atlas> atlases;
@@ -212,25 +222,17 @@ Result<> Renderer::render(Commands& commands, TextureHandle target, const ImDraw
   }
   if (data.DisplaySize.x <= 0 || data.DisplaySize.y <= 0) return {};
 
-  Extent size;
-  if (data.TotalIdxCount > 0) {
-    const Result<TextureShape> shape = state_->device.shape_of(target, where);
-    FENCELINE_TRY(shape);
-    FENCELINE_TRY(check_target(*shape, state_->format));
-    size = shape->size;
-  }
-  const Rect covered = covered_by(data, size);
-  std::optional<PlainTwin>& twin = state_->twin;
-  if (twin) FENCELINE_TRY(twin->reserve(covered, where));
-  if (is_empty(covered)) {
+  if (data.TotalIdxCount == 0) {
     run_callbacks(data);
     return {};
   }
 
-  const auto record = [&](RenderPass& pass) { state_->draw(commands, pass, data, size, where); };
-  if (twin) twin->load(commands, target, covered, where);
-  commands.render({.name = "imgui", .color = {{.target = twin ? twin->texture() : target}}}, record, where);
-  if (twin) twin->store(commands, target, covered, where);
+  const Result<TextureShape> shape = state_->device.shape_of(target, where);
+  FENCELINE_TRY(shape);
+  FENCELINE_TRY(check_target(*shape, state_->format));
+  // ImGui's colours are meant to be blended as they are stored, and no change of alpha would make up for linear light.
+  const auto record = [&](RenderPass& pass) { state_->draw(commands, pass, data, where); };
+  commands.render({.name = "imgui", .color = {{.target = target, .plain = true}}}, record, where);
   return {};
 }
 

@@ -22,7 +22,11 @@ Result<Device> create_test_device(const DeviceDesc& desc);
 /// A device, an ImGui context, and a renderer for a square target.
 class Fixture : public ::testing::Test {
  protected:
-  explicit Fixture(Format format = Format::rgba8_srgb) {
+  explicit Fixture(Format format = Format::rgba8_srgb, std::uint64_t memory_limit = 0)
+      : device(create_test_device({.validate = true,
+                                   .memory_limit = memory_limit,
+                                   .on_message = [](const Message& message) { ADD_FAILURE() << message.text; }})
+                   .value()) {
     ImGui::GetIO().IniFilename = nullptr;
     use(format);
   }
@@ -61,9 +65,7 @@ class Fixture : public ::testing::Test {
 
   std::vector<Pixel> read_target() { return device.read(target.handle()).value().wait_as<Pixel>().value(); }
 
-  Device device = create_test_device(
-                      {.validate = true, .on_message = [](const Message& message) { ADD_FAILURE() << message.text; }})
-                      .value();
+  Device device;
   ImVec2 display{side, side};  ///< in pixels
   Texture target;
   ImGuiContext* context = ImGui::CreateContext();

@@ -65,8 +65,6 @@ class Targets : public Fixture {
     };
   }
 
-  std::uint64_t working_bytes() { return device.memory()[Category::target] + device.memory()[Category::mesh]; }
-
   Texture image = device.create_texture({.size = {8, 8}, .data = noise(64)}).value();
   Group images = device.create_group({.bindings = {sampled(image)}}).value();
 };
@@ -119,43 +117,19 @@ TEST_F(Targets, CallsShareAFrameOrSpanRecordings) {
   });
 }
 
-TEST_F(Targets, WorkingMemoryFollowsWhatIsCovered) {
+class FullCache : public Fixture {
+ protected:
+  FullCache() : Fixture(Format::rgba8_srgb, 64 << 20) {}
+};
+
+TEST_F(FullCache, TheUiStillGrows) {
   display = {1024, 1024};
   use(Format::rgba8_srgb, {1024, 1024});
-  const std::uint64_t idle = working_bytes();
-  const auto clipped = [](ImDrawList& list) {
-    list.PushClipRect({0, 0}, {40, 9999});
-    list.AddRectFilled({0, 0}, {9999, 40}, IM_COL32_WHITE);
-    list.PopClipRect();
-  };
-  submit(lay_out(clipped));
-  const std::uint64_t little = working_bytes();
-  EXPECT_LT(little - idle, 256U << 10);
-
-  submit(lay_out(shade({0, 0}, {1000, 1000})));
-  const std::uint64_t much = working_bytes();
-  EXPECT_GT(much, little);
-  for (int frame = 0; frame < 300; ++frame) {
-    submit(lay_out(frame % 50 == 0 ? shade({0, 0}, {990, 1010}) : shade({0, 0}, {9, 9})));
-    ASSERT_EQ(working_bytes(), much);
-  }
-  for (int frame = 0; frame < 240; ++frame) submit(lay_out(clipped));
-  EXPECT_EQ(working_bytes(), little);
-  for (int frame = 0; frame < 240; ++frame) submit(lay_out([](ImDrawList&) {}));
-  EXPECT_EQ(working_bytes(), idle);
-}
-
-TEST_F(Targets, SteadyFramesMakeNoResources) {
-  const auto render_from = [&](Where where, float reach) {
-    Frame frame = device.begin_frame().value();
-    renderer->render(frame, target, lay_out(shade({0, 0}, {reach, reach})), where).value();
-    frame.present().value();
-  };
-  render_from(Where::current(), 20);
-  const Where later = Where::current();
-  for (int frame = 0; frame < 250; ++frame) render_from(later, 20 + static_cast<float>(frame % 80));
-  for (const ResourceReport& resource : device.largest_resources(99))
-    EXPECT_NE(resource.created.line(), later.line()) << resource.name;
+  (void)draw(shade({0, 0}, {20, 20}));
+  std::vector<Buffer> cache;
+  while (auto buffer = device.create_buffer({.usage = Usage::vertex, .size = 256 << 10}))
+    cache.push_back(std::move(*buffer));
+  EXPECT_THAT(draw(shade({0, 0}, {600, 600}))[599 * 1024 + 599], IsNear(Pixel{10, 45, 100, 255}));
 }
 
 TEST_F(Targets, AFloatTargetGetsLinearValues) {

@@ -161,6 +161,21 @@ TEST_P(Raster, TestsStencil) {
   EXPECT_THAT(texels(canvas), ElementsAre(red, green, blue));
 }
 
+TEST_P(Raster, APlainTargetBlendsAndResolvesWithNoConversion) {
+  for (const std::uint32_t count : {1U, 4U}) {
+    const Pipeline add =
+        quad_pipeline(shader.color, {.color = {{Format::rgba8_unorm, additive_blend}}, .samples = count});
+    const Texture canvas = target({1, 1}, Format::rgba8_srgb);
+    const Texture samples = target({1, 1}, Format::rgba8_srgb, 4);
+    ColorTarget color{.target = count == 1 ? canvas : samples, .clear = color_of({10, 20, 30, 0}), .plain = true};
+    if (count > 1) color.resolve = canvas;
+    run([&](Commands& commands) {
+      commands.render({.color = {color}}, [&](RenderPass& pass) { fill(pass, add, {100, 100, 100, 255}); });
+    });
+    EXPECT_THAT(texels(canvas), ElementsAre(is_near({110, 120, 130, 255})));
+  }
+}
+
 TEST_P(Raster, ResolvesFourSamples) {
   ASSERT_TRUE(device.supports(Format::rgba8_unorm, Usage::target, 4));
   EXPECT_FALSE(device.supports(Format::rgba8_unorm, Usage::target, 3));

@@ -50,6 +50,22 @@ TEST_F(Swapchains, WithoutPresentFencesOnlyARebuildWaitsForIdle) {
   EXPECT_EQ(shim.calls_to("vkQueueWaitIdle"), 1U);
 }
 
+TEST_F(Swapchains, ABackbufferIsDrawnToAsPlainWithOrWithoutTheExtension) {
+  for (const bool offered : {true, false}) {
+    if (!offered) shim.hide_device_extension(VK_KHR_SWAPCHAIN_MUTABLE_FORMAT_EXTENSION_NAME);
+    Surface window = create_headless_window(open(), {8, 8}).value();
+    for (int turn = 0; turn < 6; ++turn) {
+      Frame frame = opened->begin_frame(window).value();
+      frame.render({.color = {{.target = frame.backbuffer(), .clear = Color{0.2F, 0.2F, 0.2F}, .plain = true}}});
+      Readback shown;
+      frame.copy([&](CopyPass& pass) { shown = pass.read(frame.backbuffer()); });
+      frame.present().value();
+      EXPECT_THAT(shown.wait_as<Pixel>().value()[0], is_near({51, 51, 51, 255}));
+    }
+    EXPECT_EQ(shim.calls["vkCmdCopyImage"] > 0, !offered);
+  }
+}
+
 TEST_F(Swapchains, EachImageHasItsOwnRenderFinishedSemaphoreWhateverTheirOrder) {
   // The presentation engine is replaced by empty submissions that signal and wait as it would.
   shim.hide_device_extension(VK_EXT_SWAPCHAIN_MAINTENANCE_1_EXTENSION_NAME);

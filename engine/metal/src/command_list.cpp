@@ -5,8 +5,14 @@
 namespace fenceline::metal {
 namespace {
 
-void attach(MTL::RenderPassAttachmentDescriptor& attachment, const seam::Subresource& target, bool clear, bool store) {
-  attachment.setTexture(to_metal(target.texture));
+MTL::Texture* view_of(const seam::Subresource& target, bool plain) {
+  const auto& texture = *static_cast<const Texture*>(target.texture);
+  return (plain ? texture.plain : texture.native).get();
+}
+
+void attach(MTL::RenderPassAttachmentDescriptor& attachment, const seam::Subresource& target, bool clear, bool store,
+            bool plain = false) {
+  attachment.setTexture(view_of(target, plain));
   attachment.setLevel(target.mip);
   attachment.setSlice(target.layer);
   attachment.setLoadAction(clear ? MTL::LoadActionClear : MTL::LoadActionLoad);
@@ -14,10 +20,10 @@ void attach(MTL::RenderPassAttachmentDescriptor& attachment, const seam::Subreso
 }
 
 void attach_color(MTL::RenderPassColorAttachmentDescriptor& attachment, const seam::ColorTarget& color) {
-  attach(attachment, color.target, color.clear.has_value(), color.store);
+  attach(attachment, color.target, color.clear.has_value(), color.store, color.plain);
   if (color.clear) attachment.setClearColor(std::make_from_tuple<MTL::ClearColor>(*color.clear));
   if (color.resolve.texture == nullptr) return;
-  attachment.setResolveTexture(to_metal(color.resolve.texture));
+  attachment.setResolveTexture(view_of(color.resolve, color.plain));
   attachment.setResolveLevel(color.resolve.mip);
   attachment.setResolveSlice(color.resolve.layer);
   attachment.setStoreAction(color.store ? MTL::StoreActionStoreAndMultisampleResolve

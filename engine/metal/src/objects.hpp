@@ -19,9 +19,12 @@ struct Texture final : seam::Texture {
   explicit Texture(Backend& owner) : backend(owner) {}
   ~Texture() override;
   void set_name(std::string_view name) override;
+  /// Takes a native texture of its shape. Fails if Metal has no memory for the view.
+  [[nodiscard]] bool take(Ref<MTL::Texture> texture);
 
   Backend& backend;
   Ref<MTL::Texture> native;
+  Ref<MTL::Texture> plain;  ///< a view of an sRGB target, which keeps `native` alive
 };
 
 inline MTL::Buffer* to_metal(const seam::Buffer* buffer) { return static_cast<const Buffer*>(buffer)->native.get(); }

@@ -65,8 +65,9 @@ Result<seam::Acquired> Swapchain::acquire() {
   if (texture->width() != size.width || texture->height() != size.height) {
     return seam::Acquired{.fit = seam::Fit::out_of_date};  // someone else has resized the layer
   }
+  if (!image_.take(NS::RetainPtr(texture)))
+    return Error{ErrorCode::out_of_memory, "Metal has no memory for a texture view"};
   drawable_ = NS::RetainPtr(drawable);
-  image_.native = NS::RetainPtr(texture);
   return seam::Acquired{.image = &image_};
 }
 

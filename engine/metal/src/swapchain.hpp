@@ -13,8 +13,8 @@ class Swapchain final : public seam::Swapchain {
   Result<seam::Acquired> acquire() override;
   Result<seam::Fit> present() override;
 
-  /// The texture of the last drawable acquired.
-  [[nodiscard]] const Ref<MTL::Texture>& image() const { return image_.native; }
+  /// What keeps the texture of the last drawable acquired, and its view.
+  [[nodiscard]] const Ref<MTL::Texture>& image() const { return image_.plain; }
 
  private:
   Backend& backend_;

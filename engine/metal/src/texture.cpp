@@ -26,8 +26,18 @@ MTL::TextureUsage usage_of(Usage usage) {
 
 Texture::~Texture() {
   const AutoreleasePool pool;
+  plain.reset();
   native.reset();
   backend.reserved_bytes -= allocated_bytes;
+}
+
+// A view that only leaves out the sRGB conversion needs no usage of its own.
+bool Texture::take(Ref<MTL::Texture> texture) {
+  native = std::move(texture);
+  if (!native || !format_info(shape.format).srgb || !has(shape.usage, Usage::target)) return static_cast<bool>(native);
+  plain = NS::TransferPtr(native->newTextureView(pixel_format(plain_format(shape.format)), native->textureType(),
+                                                 NS::Range(0, shape.mips), NS::Range(0, shape.layers)));
+  return static_cast<bool>(plain);
 }
 
 void Texture::set_name(std::string_view name) {
@@ -54,9 +64,8 @@ Result<std::unique_ptr<seam::Texture>> Backend::create_texture(const seam::Textu
   const std::uint64_t bytes = device->heapTextureSizeAndAlign(descriptor.get()).size;
   if (!fits_budget(bytes + request.headroom)) return out_of_memory(bytes);
   auto texture = std::make_unique<Texture>(*this);
-  texture->native = NS::TransferPtr(device->newTexture(descriptor.get()));
-  if (!texture->native) return out_of_memory(bytes);
   texture->shape = shape;
+  if (!texture->take(NS::TransferPtr(device->newTexture(descriptor.get())))) return out_of_memory(bytes);
   texture->allocated_bytes = texture->native->allocatedSize();
   reserved_bytes += texture->allocated_bytes;
   return texture;

@@ -66,7 +66,9 @@ Result<std::unique_ptr<seam::Buffer>> Backend::create_buffer(const seam::BufferR
 
 Result<std::unique_ptr<seam::Texture>> Backend::create_texture(const seam::TextureRequest& request) {
   refresh_budgets(budget_lifetime);
-  return Texture::create(*context_, descriptors_.table, request);
+  auto texture = Texture::create(*context_, &descriptors_.table, request);
+  FENCELINE_TRY(texture);
+  return std::move(*texture);
 }
 
 std::unique_ptr<seam::Group> Backend::create_group() { return std::make_unique<Group>(descriptors_); }

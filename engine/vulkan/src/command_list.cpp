@@ -105,9 +105,10 @@ void CommandList::end_pass() {
   if (context_.can.debug_names) context_.vkCmdEndDebugUtilsLabelEXT(handle);
 }
 
-VkRenderingAttachmentInfo CommandList::attach(const seam::Subresource& target, bool clear, bool store) {
+VkRenderingAttachmentInfo CommandList::attach(const seam::Subresource& target, bool clear, bool store, bool plain) {
   Texture& texture = native(target.texture);
-  const auto view = texture.view({View::Role::target, {target.mip, 1}, target.layer});
+  const auto view =
+      texture.view({plain ? View::Role::plain_target : View::Role::target, {target.mip, 1}, target.layer});
   if (!view) error_ = view.error();
   const VkImageLayout layout = texture.layout(VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
   barriers_.change(texture, range_of(target), texture.resting_layout, layout);
@@ -124,10 +125,11 @@ void CommandList::begin_render(const seam::RenderPass& pass) {
   std::array<VkRenderingAttachmentInfo, max_color_targets> colors;
   for (std::size_t index = 0; index < pass.color.size(); ++index) {
     const seam::ColorTarget& color = pass.color[index];
-    VkRenderingAttachmentInfo& info = colors[index] = attach(color.target, color.clear.has_value(), color.store);
+    VkRenderingAttachmentInfo& info = colors[index] =
+        attach(color.target, color.clear.has_value(), color.store, color.plain);
     if (color.clear) info.clearValue.color = clear_value(*color.clear, color.target.texture->shape.format);
     if (color.resolve.texture == nullptr) continue;
-    const VkRenderingAttachmentInfo resolve = attach(color.resolve, false, true);
+    const VkRenderingAttachmentInfo resolve = attach(color.resolve, false, true, color.plain);
     info.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
     info.resolveImageView = resolve.imageView;
     info.resolveImageLayout = resolve.imageLayout;

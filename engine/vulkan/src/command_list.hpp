@@ -41,7 +41,7 @@ class alignas(64) CommandList final : public seam::MergingList {
  private:
   void begin_pass(const seam::PassLabel& label, VkPipelineBindPoint bind_point);
   void end_pass();
-  VkRenderingAttachmentInfo attach(const seam::Subresource& target, bool clear, bool store);
+  VkRenderingAttachmentInfo attach(const seam::Subresource& target, bool clear, bool store, bool plain = false);
   void zero(const Texture& texture);
   void copy_buffers(std::span<const seam::BufferCopy> copies);
   void generate_mips(std::span<seam::Texture* const> textures);

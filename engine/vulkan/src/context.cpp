@@ -16,7 +16,8 @@ Result<> create_device(Context& context, const Adapter& adapter, Extensions& ena
       "list a device's extensions", context.vkEnumerateDeviceExtensionProperties, adapter.handle, nullptr);
   FENCELINE_TRY(offered);
   std::vector<std::string_view> wanted{VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME};
-  if (contains(enabled, VK_KHR_SURFACE_EXTENSION_NAME)) wanted.emplace_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  if (contains(enabled, VK_KHR_SURFACE_EXTENSION_NAME))
+    wanted.insert(wanted.end(), {VK_KHR_SWAPCHAIN_EXTENSION_NAME, VK_KHR_SWAPCHAIN_MUTABLE_FORMAT_EXTENSION_NAME});
   if (contains(enabled, VK_EXT_SURFACE_MAINTENANCE_1_EXTENSION_NAME)) {
     wanted.emplace_back(VK_EXT_SWAPCHAIN_MAINTENANCE_1_EXTENSION_NAME);
   }
@@ -107,6 +108,7 @@ void find_capabilities(Context& context, const Extensions& enabled) {
   Capabilities& can = context.can;
   can.debug_names = desc.validate && contains(enabled, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   can.swapchains = contains(enabled, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  can.plain_backbuffers = contains(enabled, VK_KHR_SWAPCHAIN_MUTABLE_FORMAT_EXTENSION_NAME);
   can.memory_budget = contains(enabled, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
   can.timestamps = queue_families(context, context.physical_device)[context.queues[0].family].timestampValidBits > 0;
   can.merged_draws = desc.fast_paths;

@@ -26,6 +26,7 @@ struct NativeQueue {
 struct Capabilities {
   bool debug_names = false;
   bool swapchains = false;
+  bool plain_backbuffers = false;  // a swapchain's sRGB images can be drawn to as plain ones
   bool present_fences = false;
   bool memory_budget = false;
   bool direct_writes = false;

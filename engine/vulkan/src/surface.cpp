@@ -67,7 +67,8 @@ Result<std::unique_ptr<seam::Swapchain>> Surface::create_swapchain(const Surface
 
   // The lowest bit of each is the plain choice: no rotation, and an opaque window.
   const auto plainest = [](VkFlags offered) { return VkFlags{1} << std::countr_zero(offered); };
-  const VkSwapchainCreateInfoKHR info{
+  const ViewFormats view_formats(format);
+  VkSwapchainCreateInfoKHR info{
       .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
       .surface = handle_,
       .minImageCount =
@@ -82,6 +83,10 @@ Result<std::unique_ptr<seam::Swapchain>> Surface::create_swapchain(const Surface
       .presentMode = choose_mode(desc.present_mode, *modes),
       .clipped = VK_FALSE,  // so that a read-back has the pixels that another window hides
       .oldSwapchain = old != nullptr ? static_cast<Swapchain*>(old)->handle : VK_NULL_HANDLE};
+  if (context_.can.plain_backbuffers) {
+    info.flags = VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR;
+    info.pNext = view_formats.list();
+  }
   return Swapchain::create(context_, info, format);
 }
 

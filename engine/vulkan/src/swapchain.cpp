@@ -30,8 +30,14 @@ Result<std::unique_ptr<seam::Swapchain>> Swapchain::create(Context& context, con
   FENCELINE_TRY(vulkan::create(swapchain->pool_, action, context.vkCreateCommandPool, context.device, &pool, nullptr));
   const auto images = enumerate<VkImage>(action, context.vkGetSwapchainImagesKHR, context.device, swapchain->handle);
   FENCELINE_TRY(images);
-  for (VkImage image : *images) FENCELINE_TRY(swapchain->add_image(image, format));
-  swapchain->image_count = static_cast<std::uint32_t>(images->size());
+  const TextureShape shape{.usage = Usage::target, .format = format, .size = swapchain->size};
+  if (!context.can.plain_backbuffers) {
+    auto stand_in = Texture::create(context, nullptr, {shape, Category::target});
+    FENCELINE_TRY(stand_in);
+    swapchain->stand_in_ = std::move(*stand_in);
+  }
+  for (VkImage image : *images) FENCELINE_TRY(swapchain->add_image(image, shape));
+  swapchain->image_count = static_cast<std::uint32_t>(images->size()) + (swapchain->stand_in_ ? 1 : 0);
   return swapchain;
 }
 
@@ -58,9 +64,9 @@ Swapchain::~Swapchain() {
   context_.vkDestroySwapchainKHR(context_.device, handle, nullptr);
 }
 
-Result<> Swapchain::add_image(VkImage image_handle, Format format) {
+Result<> Swapchain::add_image(VkImage image_handle, const TextureShape& shape) {
   constexpr std::string_view action = "prepare a swapchain's image";
-  auto texture = Texture::borrow(context_, image_handle, {.usage = Usage::target, .format = format, .size = size});
+  auto texture = Texture::borrow(context_, image_handle, shape);
   FENCELINE_TRY(texture);
   Image& image = images_.emplace_back();
   image.texture = std::move(*texture);
@@ -74,18 +80,37 @@ Result<> Swapchain::add_image(VkImage image_handle, Format format) {
                                             VK_COMMAND_BUFFER_LEVEL_PRIMARY, 2};
   FENCELINE_TRY(
       check(context_.vkAllocateCommandBuffers(context_.device, &buffers, image.take_and_give.data()), action));
-  const std::array layouts{VK_IMAGE_LAYOUT_UNDEFINED, image.texture->resting_layout, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR};
-  Barriers barriers(context_);
-  for (std::size_t step = 0; step < 2; ++step) {
-    VkCommandBuffer commands = image.take_and_give[step];
+  const auto record = [&](VkCommandBuffer commands, auto steps) -> Result<> {
     const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                          VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT};
     FENCELINE_TRY(check(context_.vkBeginCommandBuffer(commands, &begin), action));
-    barriers.change(*image.texture, image.texture->whole(), layouts[step], layouts[step + 1]);
+    steps(commands);
+    return check(context_.vkEndCommandBuffer(commands), action);
+  };
+  FENCELINE_TRY(record(image.take_and_give[0], [&](VkCommandBuffer commands) {
+    const Texture& target = backbuffer(image);
+    Barriers barriers(context_);
+    barriers.change(target, target.whole(), VK_IMAGE_LAYOUT_UNDEFINED, target.resting_layout);
     barriers.apply_changes(commands);
-    FENCELINE_TRY(check(context_.vkEndCommandBuffer(commands), action));
+  }));
+  return record(image.take_and_give[1], [&](VkCommandBuffer commands) { record_give(commands, *image.texture); });
+}
+
+void Swapchain::record_give(VkCommandBuffer commands, const Texture& shown) const {
+  Barriers barriers(context_);
+  VkImageLayout layout = shown.resting_layout;
+  if (stand_in_) {
+    constexpr VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    barriers.change(*stand_in_, stand_in_->whole(), stand_in_->resting_layout, source);
+    barriers.change(shown, shown.whole(), VK_IMAGE_LAYOUT_UNDEFINED, layout);
+    barriers.apply_changes(commands);
+    const VkImageSubresourceLayers color{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const VkImageCopy whole{color, {}, color, {}, {size.width, size.height, 1}};
+    context_.vkCmdCopyImage(commands, stand_in_->image, source, shown.image, layout, 1, &whole);
   }
-  return {};
+  barriers.change(shown, shown.whole(), layout, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+  barriers.apply_changes(commands);
 }
 
 Result<> Swapchain::wait_until_presented(Image& image) const {
@@ -118,7 +143,7 @@ Result<seam::Acquired> Swapchain::acquire() {
   const auto fit = fit_of(result, "acquire an image");
   FENCELINE_TRY(fit);
   const bool has_image = result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
-  return seam::Acquired{has_image ? images_[image_index_].texture.get() : nullptr, *fit};
+  return seam::Acquired{has_image ? &backbuffer(images_[image_index_]) : nullptr, *fit};
 }
 
 Handover Swapchain::handover(std::uint64_t value) {

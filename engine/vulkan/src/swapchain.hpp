@@ -8,7 +8,7 @@ namespace fenceline::vulkan {
 struct Handover {
   VkSemaphore acquired;
   VkCommandBuffer take;  // puts the image in its resting layout
-  VkCommandBuffer give;  // and in the one for presenting
+  VkCommandBuffer give;  // and readies it for presenting
   VkSemaphore rendered;
 };
 
@@ -42,13 +42,17 @@ class Swapchain final : public seam::Swapchain {
     std::uint64_t free_at = 0;  // on the graphics timeline
   };
 
-  Result<> add_image(VkImage handle, Format format);
+  Result<> add_image(VkImage handle, const TextureShape& shape);
+  void record_give(VkCommandBuffer commands, const Texture& shown) const;
   Result<> wait_until_presented(Image& image) const;
+  [[nodiscard]] Texture& backbuffer(const Image& image) const { return stand_in_ ? *stand_in_ : *image.texture; }
   Result<> choose_acquire_semaphore();
 
   Context& context_;
   VkCommandPool pool_{};
   std::vector<Image> images_;
+  // Where the images cannot be drawn to as plain ones, frames draw to this, and it is copied to them.
+  std::unique_ptr<Texture> stand_in_;
   std::vector<AcquireSemaphore> semaphores_;
   std::uint32_t image_index_ = 0;
   std::size_t semaphore_index_ = 0;

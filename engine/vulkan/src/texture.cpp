@@ -16,11 +16,11 @@ View usual_view_of(const TextureShape& shape) {
   return {has(shape.usage, Usage::target) ? View::Role::target : View::Role::storage, {0, 1}};
 }
 
-VkImageViewType view_type(TextureType type, View::Role role) {
-  if (type == TextureType::flat || role == View::Role::target) return VK_IMAGE_VIEW_TYPE_2D;
+VkImageViewType view_type(TextureType type, const View& view) {
+  if (type == TextureType::flat || view.is_target()) return VK_IMAGE_VIEW_TYPE_2D;
   if (type == TextureType::volume) return VK_IMAGE_VIEW_TYPE_3D;
-  return type == TextureType::cube && role == View::Role::sampled ? VK_IMAGE_VIEW_TYPE_CUBE
-                                                                  : VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+  return type == TextureType::cube && view.role == View::Role::sampled ? VK_IMAGE_VIEW_TYPE_CUBE
+                                                                       : VK_IMAGE_VIEW_TYPE_2D_ARRAY;
 }
 
 }  // namespace
@@ -40,8 +40,8 @@ Texture::~Texture() {
   if (allocation_ != nullptr) vmaDestroyImage(context_.allocator, image, allocation_);
 }
 
-Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, TextureTable& table,
-                                                       const seam::TextureRequest& request) {
+Result<std::unique_ptr<Texture>> Texture::create(const Context& context, TextureTable* table,
+                                                 const seam::TextureRequest& request) {
   const TextureShape& shape = request.shape;
   if (packed_bytes(shape) > context.largest_allocation)
     return error_of(VK_ERROR_OUT_OF_DEVICE_MEMORY, "create a texture");
@@ -55,6 +55,11 @@ Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, T
                          .samples = static_cast<VkSampleCountFlagBits>(shape.samples),
                          .usage = image_usage(shape.format, shape.usage)};
   if (shape.type == TextureType::cube) info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+  const ViewFormats view_formats(shape.format);
+  if (format_info(shape.format).srgb && has(shape.usage, Usage::target)) {
+    info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
+    info.pNext = view_formats.list();
+  }
   if (request.shared_by_queues) {
     info.sharingMode = VK_SHARING_MODE_CONCURRENT;
     info.queueFamilyIndexCount = families.size();
@@ -62,7 +67,7 @@ Result<std::unique_ptr<seam::Texture>> Texture::create(const Context& context, T
   }
 
   auto texture = std::make_unique<Texture>(context, shape);
-  texture->table_ = &table;
+  texture->table_ = table;
   VmaAllocationInfo allocated{};
   const auto find = [&](const auto& wanted, std::uint32_t& type) {
     return vmaFindMemoryTypeIndexForImageInfo(context.allocator, &info, &wanted, &type);
@@ -94,12 +99,12 @@ Result<std::unique_ptr<Texture>> Texture::borrow(const Context& context, VkImage
 }
 
 Result<> Texture::create_view(VkImageView& view, const View& wanted) const {
-  const bool target = wanted.role == View::Role::target;
+  const bool target = wanted.is_target();
   const VkImageViewCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
       .image = image,
-      .viewType = view_type(shape.type, wanted.role),
-      .format = to_vulkan(shape.format),
+      .viewType = view_type(shape.type, wanted),
+      .format = to_vulkan(wanted.role == View::Role::plain_target ? plain_format(shape.format) : shape.format),
       .subresourceRange = {target ? aspects : aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT, wanted.mips.first,
                            wanted.mips.count, wanted.layer, target ? 1 : shape.layers}};
   return vulkan::create(view, "create a texture view", context_.vkCreateImageView, context_.device, &info, nullptr);

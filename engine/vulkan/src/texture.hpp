@@ -6,17 +6,19 @@ namespace fenceline::vulkan {
 
 // A way to see part of a texture.
 struct View {
-  enum class Role : std::uint8_t { sampled, storage, target };
+  enum class Role : std::uint8_t { sampled, storage, target, plain_target };
   Role role{};
   MipRange mips{};
   std::uint32_t layer = 0;  // of a target; shaders see all layers
+  [[nodiscard]] bool is_target() const { return role == Role::target || role == Role::plain_target; }
   friend bool operator==(const View&, const View&) = default;
 };
 
 class Texture final : public seam::Texture {
  public:
-  static Result<std::unique_ptr<seam::Texture>> create(const Context& context, TextureTable& table,
-                                                       const seam::TextureRequest& request);
+  // The table is null for a texture that no group can name.
+  static Result<std::unique_ptr<Texture>> create(const Context& context, TextureTable* table,
+                                                 const seam::TextureRequest& request);
   // Wraps an image that a swapchain owns.
   static Result<std::unique_ptr<Texture>> borrow(const Context& context, VkImage image, const TextureShape& shape);
 

@@ -280,8 +280,10 @@ Texture* Texture::newTextureView(PixelFormat format, TextureType type, NS::Range
   require(type == parent.type || (parent.type == TextureTypeCube && type == TextureType2DArray),
           "a view cannot have this type");
   require(levels.length != 0 && levels.location + levels.length <= parent.mips.count, "overrun: a view's levels");
-  require(format == parent.format && slices.location == 0 && slices.length == parent.vulkan()->shape.layers,
-          "the model's views have their texture's format and all of its slices");
+  require(format == parent.format || model::engine_format(format) == plain_format(model::engine_format(parent.format)),
+          "without the usage for that, a view's format can only leave out the sRGB conversion");
+  require(slices.location == 0 && slices.length == parent.vulkan()->shape.layers,
+          "the model's views have all of their texture's slices");
   if (model::allocation_fails("newTextureView")) return nullptr;
   auto* view = new model::Texture;
   view->allocation.take(*parent.allocation.device.get(), 0, parent.allocation.storage);

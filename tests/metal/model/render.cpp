@@ -49,7 +49,8 @@ void RenderEncoder::begin(const MTL::RenderPassDescriptor& pass) {
   for (const auto& color : pass.colors.items) {
     if (!color.target) continue;
     seam::ColorTarget& target = targets.emplace_back(attach(color.target, color.mip, color.layer));
-    colors.push_back(target.target.texture->shape.format);
+    colors.push_back(engine_format(color.target->pixelFormat()));
+    target.plain = colors.back() != target.target.texture->shape.format;
     require(!format_info(colors.back()).depth, "a colour attachment has a depth format");
     target.store = color.store == MTL::StoreActionStore || color.store == MTL::StoreActionStoreAndMultisampleResolve;
     const auto [r, g, b, a] = color.clear;
@@ -61,7 +62,8 @@ void RenderEncoder::begin(const MTL::RenderPassDescriptor& pass) {
     require(resolves == static_cast<bool>(color.resolve), "a resolve texture and a resolving store action go together");
     if (!resolves) continue;
     target.resolve = attach(color.resolve, color.resolve_mip, color.resolve_layer, true);
-    require(samples > 1 && target.resolve.texture->shape.format == colors.back() && !format_info(colors.back()).integer,
+    require(samples > 1 && color.resolve->pixelFormat() == color.target->pixelFormat() &&
+                !format_info(colors.back()).integer,
             "only multisampled colours that are not integers resolve, and only to their own format");
   }
 

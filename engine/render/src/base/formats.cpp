@@ -54,6 +54,17 @@ const FormatInfo& format_info(Format format) {
   return formats[index < std::size(formats) ? index : 0];
 }
 
+Format plain_format(Format format) {
+  switch (format) {
+    case Format::rgba8_srgb: return Format::rgba8_unorm;
+    case Format::bgra8_srgb: return Format::bgra8_unorm;
+    case Format::bc1_srgb: return Format::bc1_unorm;
+    case Format::bc3_srgb: return Format::bc3_unorm;
+    case Format::bc7_srgb: return Format::bc7_unorm;
+    default: return format;
+  }
+}
+
 Extent mip_size(Extent size, std::uint32_t mip) {
   const auto shrink = [&](std::uint32_t side) { return mip < 32 ? std::max(side >> mip, 1U) : 1U; };
   return {shrink(size.width), shrink(size.height), shrink(size.depth)};

@@ -34,8 +34,9 @@ Result<> Targets::add(const ColorTarget& color, const Call& call) {
   if (format_info(shape.format).depth)
     return fault(call, color.target, " has a depth format, but is given as a colour target");
   FENCELINE_TRY(agree_on_samples(color.target, shape, call));
-  pass_.layout.color[pass_.color.size()] = shape.format;
-  seam::ColorTarget& resolved = pass_.color.emplace_back(seam::ColorTarget{.target = *target, .store = color.store});
+  pass_.layout.color[pass_.color.size()] = color.plain ? plain_format(shape.format) : shape.format;
+  seam::ColorTarget& resolved = pass_.color.emplace_back(seam::ColorTarget{
+      .target = *target, .store = color.store, .plain = color.plain && format_info(shape.format).srgb});
   FENCELINE_TRY(resolve_clear(color, shape.format, resolved, call));
   if (!color.resolve) return {};
 

@@ -29,7 +29,8 @@ struct Options {
   /// RequiredFeatures.
   NativeDevice adopt{};
   /// The instance and device extensions that an adopted device has enabled. The engine makes use of
-  /// VK_KHR_swapchain, VK_EXT_memory_budget and VK_EXT_debug_utils.
+  /// VK_KHR_swapchain, VK_KHR_swapchain_mutable_format (or else each frame is copied to its window),
+  /// VK_EXT_memory_budget and VK_EXT_debug_utils.
   std::vector<std::string> adopted_extensions{};
   /// How many sets the first descriptor pool of each command list, and of each layout, holds. Later ones hold up to 16
   /// times as many.

@@ -8,8 +8,7 @@
 namespace fenceline::imgui {
 
 /// Draws Dear ImGui, and keeps its font textures up to date. Input is left to a platform backend of your choice.
-/// Colours come out as the style gives them, on sRGB and plain targets alike: the bytes are the same. For that, an
-/// sRGB target costs two copies of the rectangle that the UI covers, and a texture and a buffer that are kept for them.
+/// Colours come out as the style gives them, on sRGB and plain targets alike: the bytes are the same.
 /// A float target gets linear values, and so blends in linear light.
 /// ImGuiPlatformIO's standard draw callbacks work. A filter that they choose lasts until a reset or the end of render.
 /// Thread safety: as the ImGui context.
@@ -20,7 +19,7 @@ class Renderer {
   static Result<Renderer> create(Device& device, Format target, Where where = Where::current());
 
   /// Records a pass called "imgui" that draws ImGui::GetDrawData() over `target`, from its top left corner.
-  /// If nothing would show, it only runs the callbacks. Fails if the renderer has been moved from.
+  /// If there is nothing to draw, it only runs the callbacks. Fails if the renderer has been moved from.
   Result<> render(Commands& commands, TextureHandle target, const ImDrawData& data, Where where = Where::current());
 
   Renderer(Renderer&&) noexcept;

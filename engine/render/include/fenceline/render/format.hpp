@@ -32,5 +32,7 @@ struct FormatInfo {
 
 /// Looks a format up.
 [[nodiscard]] const FormatInfo& format_info(Format format);
+/// The format with the same bytes and no sRGB conversion. One that is not sRGB is its own.
+[[nodiscard]] Format plain_format(Format format);
 
 }  // namespace fenceline

@@ -55,6 +55,8 @@ struct ColorTarget {
   bool store = true;  ///< false leaves the contents undefined, which saves bandwidth
   /// In place of `clear`, for an integer format: a float cannot hold every value above 2^24.
   std::optional<std::array<std::uint32_t, 4>> clear_integers{};
+  /// Draws as if the target, and `resolve`, had their plain_format: values are stored and blended with no conversion.
+  bool plain = false;
 };
 
 /// The depth and stencil target of a render pass.

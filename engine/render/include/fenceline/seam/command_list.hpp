@@ -29,6 +29,7 @@ struct ColorTarget {
   Subresource resolve{};
   std::optional<std::array<double, 4>> clear{};  ///< for an integer format, whole numbers that it can hold
   bool store = true;
+  bool plain = false;  ///< both are sRGB, and are to be drawn to as their plain_format
 };
 
 /// A depth and stencil target.
