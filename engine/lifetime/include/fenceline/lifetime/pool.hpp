@@ -35,6 +35,7 @@ class Pool {
     if (full()) return {};
     if (free_.empty()) add_slot();
     const Handle<Kind> handle = free_.pop();
+    if (!free_.empty()) prefetch(at(free_.front()));
     fill(handle, at(handle));
     live(handle.index()).store(handle.bits(), std::memory_order_release);
     ++live_count_;
@@ -109,6 +110,16 @@ class Pool {
   }
   [[nodiscard]] std::atomic<std::uint64_t>& live(std::uint32_t index) const {
     return chunk_of(index).live[index % chunk_size];
+  }
+
+  // The slot that has been free longest is the coldest, and the caller's lock would wait for each write to it.
+  static void prefetch([[maybe_unused]] const Value& value) {
+#ifdef __GNUC__
+    constexpr std::size_t line = 64;
+    constexpr std::size_t most = 8 * line;
+    for (std::size_t offset = 0; offset < sizeof value && offset < most; offset += line)
+      __builtin_prefetch(reinterpret_cast<const char*>(&value) + offset, 1);
+#endif
   }
 
   [[gnu::noinline]] void add_slot() {
