@@ -17,8 +17,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   set(on_demand EXCLUDE_FROM_ALL)
 endif()
 add_subdirectory(engine/lifetime)
-add_subdirectory(engine/metal ${on_demand}) # first, since its tool translates the shaders of the others
 add_subdirectory(engine/render ${on_demand})
+add_subdirectory(engine/metal ${on_demand}) # before the others, since its tool checks their shaders
 add_subdirectory(engine/vulkan ${on_demand})
 if(FENCELINE_IMGUI OR FENCELINE_BUILD_VIEWER)
   add_subdirectory(engine/imgui ${on_demand})

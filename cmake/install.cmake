@@ -3,7 +3,8 @@ include(CMakePackageConfigHelpers)
 
 write_basic_package_version_file(fenceline-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/fenceline-config-version.cmake" cmake/fenceline-config.cmake cmake/shaders.cmake
-              cmake/escape_depfile.cmake cmake/shader.hpp.in engine/render/shaders/fenceline.glsl
+              cmake/embed_spirv.cmake cmake/escape_depfile.cmake cmake/shader.hpp.in cmake/spirv_cross.cmake
+              engine/render/shaders/fenceline.glsl
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/fenceline")
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)

@@ -43,6 +43,7 @@ add_subdirectory(render)
 add_subdirectory(fake)
 add_subdirectory(vulkan)
 add_subdirectory(metal)
+add_subdirectory(shaders)
 
 if(TARGET fenceline::imgui)
   add_subdirectory(imgui)

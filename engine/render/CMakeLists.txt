@@ -1,6 +1,7 @@
 find_program(FENCELINE_GLSLC glslc HINTS "$ENV{VULKAN_SDK}/bin")
-if(NOT FENCELINE_GLSLC)
-  message(STATUS "fenceline::render needs glslc, so it is left out")
+find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.hpp11 HINTS "$ENV{VULKAN_SDK}/include")
+if(NOT FENCELINE_GLSLC OR NOT SPIRV_HEADERS_INCLUDE_DIR)
+  message(STATUS "fenceline::render needs glslc and SPIRV-Headers, so it is left out")
   return()
 endif()
 
@@ -11,9 +12,14 @@ fenceline_library(render
   src/base/lock.cpp
   src/base/messages.cpp
   src/base/mutex.cpp
+  src/shader/constants.cpp
+  src/shader/declarations.cpp
+  src/shader/module.cpp
+  src/shader/parser.cpp
+  src/shader/ports.cpp
   src/shader/reflection.cpp
-  src/shader/spirv.cpp
   src/shader/stage_interface.cpp
+  src/shader/variables.cpp
   src/timeline/deletions.cpp
   src/timeline/timelines.cpp
   src/memory/allocator.cpp
@@ -25,7 +31,9 @@ fenceline_library(render
   src/resources/buffers.cpp
   src/resources/checks.cpp
   src/resources/group_builder.cpp
-  src/resources/native_groups.cpp
+  src/resources/group_fit.cpp
+  src/resources/group_forms.cpp
+  src/resources/pipeline_cache.cpp
   src/resources/pipeline_checks.cpp
   src/resources/pipelines.cpp
   src/resources/resources.cpp
@@ -73,6 +81,7 @@ fenceline_library(render
   src/api/reports.cpp
   src/api/resources.cpp)
 target_include_directories(engine_render PRIVATE src)
+target_include_directories(engine_render SYSTEM PUBLIC "$<BUILD_INTERFACE:${SPIRV_HEADERS_INCLUDE_DIR}>") # for the seam
 # Left alone, GCC on x86 clears a struct of a hundred bytes with a string instruction, which is slow to start.
 include(CheckCXXCompilerFlag)
 set(clear_with_vectors -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign)

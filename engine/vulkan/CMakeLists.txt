@@ -1,7 +1,7 @@
 find_package(Vulkan 1.3 QUIET)
 find_path(VMA_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma HINTS ${Vulkan_INCLUDE_DIRS})
-if(NOT Vulkan_FOUND OR NOT VMA_INCLUDE_DIR OR NOT FENCELINE_GLSLC)
-  set(needs "fenceline::vulkan needs Vulkan 1.3 (${Vulkan_LIBRARY}), VMA (${VMA_INCLUDE_DIR}) and glslc (${FENCELINE_GLSLC})")
+if(NOT Vulkan_FOUND OR NOT VMA_INCLUDE_DIR OR NOT TARGET engine_render)
+  set(needs "fenceline::vulkan needs Vulkan 1.3 (${Vulkan_LIBRARY}), VMA (${VMA_INCLUDE_DIR}), glslc (${FENCELINE_GLSLC}) and SPIRV-Headers (${SPIRV_HEADERS_INCLUDE_DIR})")
   if(FENCELINE_BUILD_VIEWER OR FENCELINE_BUILD_TESTS OR FENCELINE_BUILD_BENCH)
     message(FATAL_ERROR "${needs}. Install them, or let ./dev do it.")
   endif()
@@ -19,22 +19,31 @@ fenceline_library(vulkan
   src/copies.cpp
   src/descriptor_chain.cpp
   src/draws.cpp
+  src/features.cpp
   src/formats.cpp
   src/group.cpp
   src/instance.cpp
   src/lasting_sets.cpp
   src/layouts.cpp
   src/pipeline.cpp
+  src/pipeline_cache.cpp
+  src/pipeline_state.cpp
+  src/records.cpp
   src/requirements.cpp
   src/results.cpp
   src/samplers.cpp
   src/scatter.cpp
   src/surface.cpp
   src/swapchain.cpp
-  src/table_rewrite.cpp
   src/texture.cpp
   src/texture_table.cpp
-  src/vulkan.cpp)
+  src/vulkan.cpp
+  src/rewrite/editor.cpp
+  src/rewrite/plan.cpp
+  src/rewrite/pointers.cpp
+  src/rewrite/record_reads.cpp
+  src/rewrite/rewrite.cpp)
+target_include_directories(engine_vulkan PRIVATE src)
 fenceline_precompile(engine_vulkan)
 target_link_libraries(engine_vulkan PUBLIC engine_render Vulkan::Vulkan)
 target_include_directories(engine_vulkan SYSTEM PRIVATE "${VMA_INCLUDE_DIR}")

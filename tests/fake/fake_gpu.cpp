@@ -162,7 +162,7 @@ class FakeBackend final : public seam::Backend {
     constexpr std::uint64_t plenty = 1ULL << 32;
     info = {"fake",
             {"fake", true},
-            {16384, 2048, 2048, 65535, plenty, 65536, plenty, 1024, {1024, 1024, 64}, 32768},
+            {16384, 2048, 2048, 65535, plenty, 65536, plenty, 1024, {1024, 1024, 64}, 32768, 16, 16},
             desc.direct_writes,
             gpu.has_transfer_queue};
   }
@@ -180,11 +180,11 @@ class FakeBackend final : public seam::Backend {
   }
   std::unique_ptr<seam::Group> create_group() override { return std::make_unique<FakeGroup>(gpu_); }
   Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const RenderPipelineDesc&,
-                                                          const seam::PipelineLayout&) override {
+                                                          const seam::Program&) override {
     return std::make_unique<FakePipeline>(gpu_);
   }
   Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const ComputePipelineDesc&,
-                                                          const seam::PipelineLayout&) override {
+                                                          const seam::Program&) override {
     return std::make_unique<FakePipeline>(gpu_);
   }
   Result<std::unique_ptr<seam::CommandList>> create_command_list(seam::Queue) override {

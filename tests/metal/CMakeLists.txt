@@ -19,15 +19,15 @@ function(refused_shader name message)
   set_target_properties(refused_${name} PROPERTIES LINKER_LANGUAGE CXX)
   fenceline_add_shaders(refused_${name} SOURCES shaders/${name}.comp)
   fenceline_add_test(msl_refuses_${name} "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}"
-                     --target "${CMAKE_CURRENT_BINARY_DIR}/refused_${name}_shaders/${name}.comp.msl.inc")
-  set_tests_properties(msl_refuses_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${name}.comp: error: ${message}.*build stopped"
+                     --target "${CMAKE_CURRENT_BINARY_DIR}/refused_${name}_shaders/shaders/${name}.comp.spirv.inc")
+  set_tests_properties(msl_refuses_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${name}.comp: error: .*cannot run on Metal: ${message}.*build stopped"
                                                       RESOURCE_LOCK build_folder)
 endfunction()
 if(CMAKE_GENERATOR STREQUAL Ninja AND NOT FENCELINE_SANITIZE)
-  refused_shader(collision "\"First\" and \"Second\" collide at set 0, binding 0")
+  refused_shader(collision "\"first\" and \"second\" collide at set 0, binding 0")
   refused_shader(too_many_buffers "\"Target12\" is one buffer too many: on Metal, a stage can use 25")
   refused_shader(too_many_samplers "\"extra\" is one sampler too many: on Metal, a stage can use 16")
-  refused_shader(image_atomic "on Metal, [^ ]* needs a slot that the engine does not bind")
+  refused_shader(image_atomic "[^ ]* needs a slot that the engine does not bind")
 endif()
 
 if(TARGET engine_metal)
@@ -51,10 +51,10 @@ if(FENCELINE_SANITIZE)
 endif()
 target_include_directories(metal_model PUBLIC model "${metal}" "${metal}/include")
 fenceline_precompile(metal_model <deque>)
-target_link_libraries(metal_model PUBLIC engine_render engine_vulkan)
+target_link_libraries(metal_model PUBLIC engine_render engine_vulkan PRIVATE msl_translator)
 # The model has to see calls on freed objects, to report them in its own words.
 target_compile_options(metal_model PUBLIC -fno-sanitize=vptr)
-set(compile_symbol _ZN9fenceline5metal7compileERN3MTL6DeviceERKNS_6ShaderE) # metal::compile; see model/pipelines.cpp
+set(compile_symbol _ZN9fenceline5metal7compileERN3MTL6DeviceERKNS_4seam5StageERKNS0_3MslE) # metal::compile; see model/pipelines.cpp
 target_compile_options(metal_model PRIVATE -fno-exceptions)
 target_compile_definitions(metal_model PRIVATE MODEL_COMPILE_SYMBOL="${compile_symbol}")
 target_link_options(metal_model INTERFACE LINKER:--wrap=${compile_symbol})

@@ -334,8 +334,6 @@ TEST_F(Metal, SaysWhatIsMissing) {
 
   Device device = open();
   EXPECT_THAT(create_surface(device, nullptr, {}).error().message, HasSubstr("needs a CAMetalLayer"));
-  EXPECT_FALSE(device.create_pipeline(ComputePipelineDesc{.compute = {"bare", shaders::lengths_comp.spirv}}));
-  EXPECT_THAT(std::exchange(messages, {}), ElementsAre(HasSubstr("\"bare\" has no MSL")));
 
   model::mac.supported = false;
   EXPECT_THAT(create_device().error().message, HasSubstr("Mac2"));

@@ -140,7 +140,7 @@ TEST(MetalModel, RefusesMslThatUsesASlotTwice) {
   const Bench bench;
   const std::string text =
       "\nkernel void main0(device A& set0_binding0 [[buffer(2)]], device B& set0_binding1 [[buffer(2)]])\n";
-  model::add_shader({.msl = {text}});
+  model::add_shader(text, {});
   NS::Error* error = nullptr;
   EXPECT_EQ(bench.device->newLibrary(to_metal(text), make<MTL::CompileOptions>().get(), &error), nullptr);
   EXPECT_EQ(describe(error), "set0_binding1 has the slot of set0_binding0");

@@ -1,5 +1,5 @@
 # The examples, and Fenceline as other projects get it.
-foreach(example IN ITEMS compute existing_engine streaming triangle)
+foreach(example IN ITEMS compute existing_engine hot_reload streaming triangle)
   add_subdirectory("${PROJECT_SOURCE_DIR}/examples/${example}" ${example})
   fenceline_add_test(example_${example} ${example} --headless)
   set_tests_properties(example_${example} PROPERTIES FAIL_REGULAR_EXPRESSION "fenceline:|VUID")

@@ -3,6 +3,7 @@ fenceline_add_shaders(render_helpers SOURCES
   shaders/add.comp shaders/color.frag shaders/invert.comp shaders/kinds.frag shaders/point.frag shaders/point.vert
   shaders/quad.vert shaders/sample.frag shaders/tagged.frag shaders/tagged_with_uniform.frag
   shaders/two_colors.frag shaders/two_streams.vert shaders/uniform.frag)
+target_include_directories(render_helpers PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/render_helpers_shaders/shaders")
 fenceline_precompile(render_helpers <gmock/gmock.h>)
 target_link_libraries(render_helpers PUBLIC engine_render GTest::gmock)
 target_include_directories(render_helpers PUBLIC "${PROJECT_SOURCE_DIR}/tests")
@@ -19,10 +20,20 @@ target_link_libraries(runs_tests PUBLIC render_fixture)
 # create_test_device.
 add_library(render_suite OBJECT
   buffers_test.cpp callbacks_test.cpp compute_test.cpp contents_test.cpp draws_test.cpp frames_test.cpp
-  lifetime_test.cpp limits_test.cpp mips_test.cpp misuse_test.cpp raster_test.cpp shader_misuse_test.cpp teardown_test.cpp
-  textures_test.cpp threads_test.cpp)
+  lifetime_test.cpp limits_test.cpp mips_test.cpp misuse_test.cpp raster_test.cpp shader_misuse_test.cpp shaders_test.cpp
+  teardown_test.cpp textures_test.cpp threads_test.cpp)
 fenceline_add_shaders(render_suite SOURCES
-  shaders/length.comp shaders/matrices.comp shaders/other_type.frag shaders/prefix.frag shaders/swapped.frag)
+  shaders/length.comp shaders/matrices.comp shaders/other_type.frag shaders/prefix.frag shaders/swapped.frag
+  shaders/arrays.frag shaders/counted.frag shaders/most_constants.frag shaders/narrow.frag shaders/packed.frag
+  shaders/packed.vert shaders/placed.vert shaders/screen.vert shaders/special.comp)
+fenceline_add_shaders(render_suite ENTRY shade DEFINES BLUE=0.6 INCLUDE_DIRECTORIES shaders/include SOURCES shaders/apart.frag.hlsl)
+fenceline_add_shaders(render_suite NAMESPACE optimised OPTIONS -O SOURCES shaders/special.comp)
+# One module with the entry points of three others.
+find_program(SPIRV_LINK spirv-link REQUIRED)
+set(stages render_suite_shaders/shaders/screen.vert.spv render_suite_shaders/shaders/narrow.frag.spv
+           render_suite_shaders/shaders/apart.frag.hlsl.spv)
+add_custom_command(OUTPUT linked.spv COMMAND "${SPIRV_LINK}" --target-env vulkan1.2 -o linked.spv ${stages} DEPENDS ${stages} VERBATIM)
+fenceline_add_shaders(render_suite SOURCES "${CMAKE_CURRENT_BINARY_DIR}/linked.spv")
 target_precompile_headers(render_suite REUSE_FROM render_helpers)
 target_link_libraries(render_suite PUBLIC render_fixture runs_tests INTERFACE $<TARGET_OBJECTS:runs_tests>)
 

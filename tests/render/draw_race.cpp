@@ -150,10 +150,9 @@ class DrawRace {
 
   Pipeline create_pipeline() { return Helpers(device_).point_pipeline(shaders::tagged_with_uniform_frag); }
 
-  // Its group is a descriptor set, where a thing's is in the table, and a resize rebuilds it.
+  // A merged draw reads it by its address, which a resize changes.
   void create_seal(bool in_background) {
-    const Words intact{0x5ea1, 0, 0, 0};
-    seal_ = create_or_upload(device_, {.name = "seal", .usage = Usage::uniform, .data = intact}, in_background);
+    seal_ = create_or_upload(device_, {.name = "seal", .usage = Usage::uniform, .data = intact_seal}, in_background);
     seal_group_ = Helpers(device_).group({uniform(seal_)}, "seal group");
   }
 
@@ -193,7 +192,7 @@ void race_draws_against_changes(Device& device, Messages& messages, std::uint32_
         moment == Moment::between_draws ? Change::resize : Change(random() % static_cast<unsigned>(Change::pipeline));
     const Round round{.moment = moment,
                       .indexing = every_indexing[number / changes / moments % every_indexing.size()],
-                      .draws = static_cast<std::uint32_t>(16 + random() % (moment == Moment::any ? 600 : 100)),
+                      .draws = static_cast<std::uint32_t>(long_run + random() % (moment == Moment::any ? 600 : 100)),
                       .changes = {change, beside},
                       .choice = static_cast<std::uint32_t>(random() % 100'000)};
     SCOPED_TRACE(testing::Message() << "round " << number << ": change " << static_cast<int>(change) << " at moment "

@@ -92,6 +92,9 @@ class Helpers {
   Device& device;
 };
 
+// Enough like draws that the last of them are merged, where a backend merges.
+inline constexpr std::uint32_t long_run = 24;
+
 enum class Mode { fast, plain };
 
 // The description of a device that validates, poisons, and reports to `messages`.

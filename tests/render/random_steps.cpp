@@ -1,6 +1,7 @@
 #include "random_steps.hpp"
 
 #include <random>
+#include <tagged_with_uniform.frag.hpp>
 
 namespace fenceline::test {
 
@@ -8,7 +9,9 @@ RandomSteps::RandomSteps(Device& device, Surface window, Finish finish)
     : device_(device),
       window_(std::move(window)),
       finish_(std::move(finish)),
-      pipeline_(Helpers(device).point_pipeline(shader.tagged)),
+      pipelines_{Helpers(device).point_pipeline(shader.tagged), Helpers(device).point_pipeline(shaders::tagged_with_uniform_frag)},
+      seal_(Helpers(device).buffer(Usage::uniform, intact_seal)),
+      seal_group_(Helpers(device).group({uniform(seal_)})),
       canvas_(Plot::create_canvas(device)) {}
 
 void RandomSteps::take(Step step, std::uint32_t choice) {
@@ -20,6 +23,7 @@ void RandomSteps::take(Step step, std::uint32_t choice) {
     case destroy: thing = {}; break;
     case resize:
       if (thing) thing.resize(device_, choice);
+      if (choice / 4 % 4 == 1) resize_somehow(device_, seal_, choice);
       break;
     case use_in_frame: use(opened_frame(), choice); break;
     case use_in_worker:
@@ -90,13 +94,14 @@ void RandomSteps::use(Recorder& recorder, std::uint32_t choice) {
   Commands& commands = *recorder.commands;
   Plot& plot = recorder.plots.emplace_back(next_tag_++);
   plot.record(commands, canvas_, [&](RenderPass& pass) {
-    // A change of indexing ends a run.
+    // A change of indexing or of pipeline ends a run.
     for (std::uint32_t runs = 1 + random() % 2; runs > 0; --runs) {
       const Indexing indexing = every_indexing[random() % every_indexing.size()];
-      for (std::uint32_t draws = 1 + random() % 20; draws > 0; --draws) {
+      const PipelineHandle pipeline = pipelines_[random() % pipelines_.size()];
+      for (std::uint32_t draws = 1 + random() % (random() % 3 == 0 ? 3 * long_run : 8); draws > 0; --draws) {
         if (const Thing& thing = things_[std::exchange(next_thing, random()) % things_.size()]) {
           const bool transient = random() % 8 == 0;
-          plot.draw(pass, pipeline_, transient ? with_transient_group(commands, thing.view()) : thing.view(), indexing);
+          plot.draw(pass, pipeline, transient ? with_transient_group(commands, thing.view()) : thing.view(), indexing, seal_group_);
         }
         if (!interrupted || random() % 10 != 0) continue;
         const Step step = interruptions[random() % interruptions.size()];

@@ -46,7 +46,9 @@ class RandomSteps {
   Device& device_;
   Surface window_;
   Finish finish_;
-  Pipeline pipeline_;
+  std::array<Pipeline, 2> pipelines_;  // the second also reads the seal
+  Buffer seal_;
+  Group seal_group_;
   Texture canvas_;
   std::array<Thing, 4> things_;
   Recorder frame_;

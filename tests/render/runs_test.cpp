@@ -15,7 +15,7 @@ class Runs : public Rendering {
       commands.render({.color = {{canvas, Color{0, 0, 0, 0}}}}, [&](RenderPass& pass) {
         Draw draw = usual;
         draw.constants = first;
-        for (int count = 0; count < 8; ++count) pass.draw(draw);
+        for (std::uint32_t count = 0; count < long_run; ++count) pass.draw(draw);
         draw.constants = second;
         change(draw);
         pass.draw(draw);
@@ -46,7 +46,7 @@ TEST_P(Runs, EndWithTheirPass) {
   usual.constants = point;
   run([&](Commands& commands) {
     commands.render({.color = {{canvas}}}, [&](RenderPass& pass) {
-      for (int count = 0; count < 8; ++count) pass.draw(usual);
+      for (std::uint32_t count = 0; count < long_run; ++count) pass.draw(usual);
       kept = &pass;
     });
     kept->draw(usual);
@@ -72,7 +72,7 @@ TEST_P(Runs, TakeNoDrawWithoutACount) {
   const Texture picture = target({1, 1});
   expect_misuse(try_run([&](Commands& commands) {
                   commands.render({.color = {{picture}}}, [&](RenderPass& pass) {
-                    for (int count = 0; count < 8; ++count)
+                    for (std::uint32_t count = 0; count < long_run; ++count)
                       pass.draw({.pipeline = flat, .constants = Quad{}, .count = 6});
                     pass.draw({.pipeline = flat, .constants = Quad{}, .instances = 0});
                   });
@@ -97,6 +97,7 @@ TEST_P(Runs, TakeAnotherGroupOnlyIfItIsWholeAndFits) {
   Group other = group({sampled(other_tag)});
   const GroupHandle handle = other;
   const auto use_other = [&](Draw& draw) { draw.groups[0] = handle; };
+  EXPECT_EQ(seen_by(use_other), std::pair(100U, 8U));  // only now has it a form, with which a run could take it
   EXPECT_EQ(seen_by(use_other), std::pair(100U, 8U));
   other_tag.reset();
   expect_misuse(after_many(use_other), {"is dead, because"});
@@ -105,9 +106,43 @@ TEST_P(Runs, TakeAnotherGroupOnlyIfItIsWholeAndFits) {
 
   const Texture picture = texture({red}, {1, 1});
   const Group floats = group({sampled(picture)});
+  const Pipeline for_floats = quad_pipeline(shader.sample);
+  (void)paint({1, 1}, [&](RenderPass& pass) { pass.draw({.pipeline = for_floats, .groups = {{}, floats}, .constants = Quad{}, .count = 6}); });
   expect_misuse(after_many([&](Draw& draw) { draw.groups[0] = floats; }), {"holds (sampler2D)"});
+}
+
+TEST_P(Runs, TakeNoGroupThatNamesTheirTarget) {
   const Group feedback = group({sampled(canvas)});
+  const Point point;
+  (void)plot([&](RenderPass& pass) {
+    for (std::uint32_t count = 0; count < long_run; ++count)
+      pass.draw({.pipeline = pipeline, .groups = {feedback}, .vertices = vertices, .constants = point, .count = 1});
+  });
   expect_misuse(after_many([&](Draw& draw) { draw.groups[0] = feedback; }), {"which this pass draws to"});
+}
+
+TEST_P(Runs, TakeNoOtherGroupInASetThatIsBound) {
+  const Pipeline tinted = quad_pipeline(shader.uniform);
+  const Buffer first = buffer(Usage::uniform, color_of(red));
+  const Buffer second = buffer(Usage::uniform, color_of(green));
+  const std::array groups{group({uniform(first)}), group({uniform(second)})};
+  const auto draw = [&](RenderPass& pass) {
+    for (std::uint32_t count = 0; count < long_run; ++count)
+      pass.draw({.pipeline = tinted, .groups = {groups[count == 0 || count + 1 == long_run ? 1 : 0]}, .constants = Quad{}, .count = 6});
+  };
+  EXPECT_THAT(paint({1, 1}, draw), testing::ElementsAre(green));
+}
+
+TEST_P(Runs, CheckEveryStream) {
+  const Pipeline instanced = device.create_pipeline({.vertex = shader.two_streams, .fragment = shader.tagged,
+      .streams = {{4, {{Format::r32_uint}}}, {4, {{Format::r32_uint}}, true}}, .topology = Topology::points, .color = {{Format::rgba32_uint}}}).value();
+  const Buffer few = buffer(Usage::vertex, Words{1000, 2000});
+  const Buffer other = buffer(Usage::vertex, Words{3000});
+  usual.pipeline = instanced;
+  usual.vertices = {vertices, few};
+  EXPECT_EQ(seen_by([](Draw& draw) { draw.first_instance = 1; }).first, 2100U);
+  EXPECT_EQ(seen_by([&](Draw& draw) { draw.vertices.streams[1] = other; }).first, 3100U);
+  expect_misuse(after_many([](Draw& draw) { draw.instances = 3; }), {"do not fit"});
 }
 
 TEST_P(Runs, TakeNoDestroyedVertices) {

@@ -50,7 +50,7 @@ void Thing::create(Device& device, Part part, std::uint32_t tag, bool in_backgro
           in_background ? device.upload_texture(desc).value().resource : device.create_texture(desc).value();
       [[fallthrough]];
     }
-    case group: view_.group = group_ = Helpers(device).group({sampled(texture_)}, name(group)); break;
+    case group: view_.group = group_ = Helpers(device).group({sampled(texture_), sampler().at(3)}, name(group)); break;
   }
 }
 

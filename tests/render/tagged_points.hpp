@@ -9,6 +9,9 @@ namespace fenceline::test {
 enum class Indexing : std::uint8_t { none, narrow, wide };
 inline constexpr std::array every_indexing{Indexing::none, Indexing::narrow, Indexing::wide};
 
+// What tagged_with_uniform.frag must find in its block.
+inline constexpr std::array<std::uint32_t, 4> intact_seal{0x5ea1};
+
 // What a draw needs of a Thing. It owns nothing, so it can go stale.
 struct ThingView {
   BufferHandle vertices;

@@ -1,6 +1,8 @@
 // What a frame may not do: destroy outside reclaim, wait for idle, or, once warm, allocate.
 #include <cstdlib>
+#include <tagged_with_uniform.frag.hpp>
 
+#include "render/tagged_points.hpp"
 #include "shim.hpp"
 
 // The sanitizers need their own allocator.
@@ -30,7 +32,7 @@ class Churn {
     frame.copy([&](CopyPass& pass) { pass.write(tint_, Color{}); });
     frame.render({.color = {{canvas_}}}, [&](RenderPass& pass) {
       pass.draw_list([&](DrawList& list) {
-        for (std::uint32_t item = 0; item < 20; ++item) {
+        for (std::uint32_t item = 0; item < 2 * long_run; ++item) {
           const Buffer mesh = device_
                                   .create_buffer({.name = "a mesh with rather a long name",
                                                   .usage = Usage::vertex,
@@ -39,11 +41,10 @@ class Churn {
                                   .value();
           const Texture tag = helpers_.tag_texture(item);
           list.add({.pipeline = points_[item % 2],
-                    .groups = {helpers_.group({sampled(tag)})},
+                    .groups = {helpers_.group({sampled(tag)}), frame.transient_group({uniform(frame.transient_buffer(Usage::uniform, intact_seal))})},
                     .vertices = mesh,
                     .constants = Point{},
                     .count = 1});
-          (void)frame.transient_group({uniform(frame.transient_buffer(Usage::uniform, item))});
         }
       });
     });
@@ -61,7 +62,7 @@ class Churn {
  private:
   Helpers helpers_;
   Device& device_;
-  std::array<Pipeline, 2> points_{helpers_.point_pipeline(shader.tagged), helpers_.point_pipeline(shader.tagged, 8)};
+  std::array<Pipeline, 2> points_{helpers_.point_pipeline(shader.tagged), helpers_.point_pipeline(shaders::tagged_with_uniform_frag, 8)};
   Texture canvas_ = helpers_.target({4, 4}, Format::rgba32_uint);
   Buffer tint_ = helpers_.buffer(Usage::uniform, Color{});
   Group tints_ = helpers_.group({uniform(tint_)});

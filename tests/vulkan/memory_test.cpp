@@ -1,3 +1,5 @@
+#include <many_textures.comp.hpp>
+
 #include "shim.hpp"
 
 namespace fenceline::test {
@@ -107,31 +109,51 @@ class DescriptorPools : public OnShim {
   Device& open_with_pools_of_four() {
     vulkan::Options options = Shim::options();
     options.sets_per_descriptor_pool = 4;
-    return open({.frames_in_flight = 1}, options);
+    Device& device = open({.frames_in_flight = 1}, options);
+    pipeline = Helpers(device).add_pipeline();
+    return device;
+  }
+  void TearDown() override {
+    pipeline.reset();
+    OnShim::TearDown();
   }
 
   // Returns how many pools the frame added.
-  std::size_t make_sets(int count, std::size_t bindings) {
+  std::size_t make_sets(int count) {
     const std::size_t before = shim.calls_to("vkCreateDescriptorPool");
     Frame frame = opened->begin_frame().value();
-    const std::vector list(bindings, uniform(frame.transient_buffer(Usage::uniform, 1U)));
-    for (int set = 0; set < count; ++set) EXPECT_TRUE(frame.transient_group(list));
+    use_transient_sets(frame, pipeline, count);
     frame.present().value();
     return shim.calls_to("vkCreateDescriptorPool") - before;
   }
+
+  Pipeline pipeline;
 };
 
 TEST_F(DescriptorPools, TheChainGrowsAndThenPlateaus) {
   open_with_pools_of_four();
-  EXPECT_GT(make_sets(10'000, 1), 100U);
-  EXPECT_EQ(make_sets(10'000, 1), 0U);
-  EXPECT_EQ(make_sets(10'000, 1), 0U);
+  EXPECT_GT(make_sets(10'000), 100U);
+  EXPECT_EQ(make_sets(10'000), 0U);
+  EXPECT_EQ(make_sets(10'000), 0U);
 }
 
 TEST_F(DescriptorPools, ALayoutLargerThanAPoolFits) {
-  open_with_pools_of_four();
-  EXPECT_GE(make_sets(3, max_bindings), 2U);
-  EXPECT_EQ(make_sets(3, max_bindings), 0U);
+  Device& device = open_with_pools_of_four();
+  const Pipeline wide = device.create_pipeline({.compute = shaders::many_textures_comp}).value();
+  const Texture picture = Helpers(device).texture({red}, {1, 1});
+  const Buffer sum = Helpers(device).buffer(Usage::storage, Color{});
+  const std::vector bindings(40, sampled(picture).at(0));
+  const auto pools_added = [&] {
+    const std::size_t before = shim.calls_to("vkCreateDescriptorPool");
+    Frame frame = device.begin_frame().value();
+    frame.compute("", [&](ComputePass& pass) {
+      for (int set = 0; set < 3; ++set) pass.dispatch({wide, {frame.transient_group(bindings), frame.transient_group({storage(sum)})}});
+    });
+    frame.present().value();
+    return shim.calls_to("vkCreateDescriptorPool") - before;
+  };
+  EXPECT_GE(pools_added(), 2U);
+  EXPECT_EQ(pools_added(), 0U);
 }
 
 TEST_F(DescriptorPools, APoolThatTheDriverCallsFullIsPassedOver) {
@@ -141,7 +163,7 @@ TEST_F(DescriptorPools, APoolThatTheDriverCallsFullIsPassedOver) {
     if (name != "vkAllocateDescriptorSets" || ++calls % 3 != 0) return VK_SUCCESS;
     return calls % 2 == 0 ? VK_ERROR_OUT_OF_POOL_MEMORY : VK_ERROR_FRAGMENTED_POOL;
   };
-  EXPECT_EQ(make_sets(20, 1), 10U);
+  EXPECT_EQ(make_sets(20), 10U);
   shim.fault = {};
 }
 

@@ -1,5 +1,6 @@
 // What is no buffer or texture runs out in the same way, and is given back after a burst.
-#include <deque>
+#include <shadow.frag.hpp>
+#include <sixteen_textures.frag.hpp>
 
 #include "shim.hpp"
 
@@ -13,42 +14,43 @@ class RunningOut : public OnShim {
   }
 
   void run_frames(int count, int transient_sets = 1) {
+    const Pipeline add = Helpers(*opened).add_pipeline();
     for (int number = 0; number < count; ++number) {
       Frame frame = opened->begin_frame().value();
-      const BufferHandle tint = frame.transient_buffer(Usage::uniform, 1U);
-      for (int set = 0; set < transient_sets; ++set) (void)frame.transient_group({uniform(tint)});
+      use_transient_sets(frame, add, transient_sets);
       frame.present().value();
     }
   }
 };
 
-TEST_F(RunningOut, TheTableMergesFreeRangesReclaimsAsksAndKeepsRoomForFrames) {
-  std::deque<Group> cache;
-  bool gives_way = false;
-  Device& device = open({.on_memory_pressure =
-                             [&](std::uint64_t) {
-                               if (gives_way) cache.pop_front();
-                             }},
-                        {});
-  const Texture picture = Helpers(device).tag_texture(1);
-  const auto fill = [&](std::size_t width) {
-    cache.clear();  // with no wait or reclaim
-    const std::vector bindings(width, sampled(picture));
-    while (auto group = device.create_group({.bindings = bindings})) cache.push_back(std::move(*group));
-    return cache.size() * width;
+TEST_F(RunningOut, AFullTableLeavesDrawsUnmergedAndItsFreeRangesMerge) {
+  Helpers helpers(open({}, {}));
+  Device& device = helpers.device;
+  const Texture picture = helpers.texture({red}, {1, 1});
+  const Texture canvas = helpers.target({1, 1});
+  // Draws with new groups, until the table is full and a little beyond.
+  const auto fill = [&](const Shader& fragment, std::uint32_t width) {
+    const Pipeline pipeline = helpers.quad_pipeline(fragment);
+    const std::vector bindings(width, sampled(picture).at(0));
+    const std::uint32_t capacity = device.info().adapter.software ? 1 << 16 : 1 << 18;
+    std::vector<Group> groups(capacity / width + 4 * long_run);
+    Frame frame = device.begin_frame().value();
+    frame.render({.color = {{canvas, Color{}}}}, [&](RenderPass& pass) {
+      for (Group& group : groups) {
+        group = helpers.group(bindings);
+        const Quad quad{.corners = &group == &groups.back() ? Quad{}.corners : std::array<float, 4>{}};
+        pass.draw({.pipeline = pipeline, .groups = {{}, group}, .constants = quad, .count = 6});
+      }
+    });
+    frame.present().value();
+    EXPECT_THAT(helpers.texels(canvas), testing::ElementsAre(red));
+    EXPECT_EQ(device.last_frame().merged_draws, capacity / width);
+    groups.clear();
+    device.wait_idle().value();
   };
-  const std::size_t capacity = fill(1);
-  EXPECT_GE(capacity, 1U << 16);
-  EXPECT_EQ(fill(max_bindings), capacity);
-  EXPECT_EQ(fill(2), capacity);
-
-  Frame frame = device.begin_frame().value();
-  for (int count = 0; count < 1000; ++count) (void)frame.transient_group({sampled(picture), sampled(picture)});
-  EXPECT_TRUE(frame.present());
-
-  gives_way = true;
-  EXPECT_TRUE(device.create_group({.bindings = std::vector(max_bindings, sampled(picture))}));
-  EXPECT_EQ(cache.size(), (capacity - max_bindings) / 2);
+  fill(shaders::sixteen_textures_frag, 16);
+  fill(shader.sample, 1);
+  fill(shaders::sixteen_textures_frag, 16);
 }
 
 TEST_F(RunningOut, EachKindOfObjectThatTheDriverRefusesAsksTheCallback) {
@@ -58,14 +60,18 @@ TEST_F(RunningOut, EachKindOfObjectThatTheDriverRefusesAsksTheCallback) {
     Helpers helpers(open({.on_memory_pressure = [&](std::uint64_t bytes) { asked += bytes > 0 ? 1 : 0; }}));
     {
       const Texture picture = helpers.tag_texture(1);
-      const Buffer tint = helpers.buffer(Usage::uniform, 1U);
+      const Buffer mesh = helpers.buffer(Usage::vertex, 1U);
+      const Texture canvas = helpers.target({1, 1}, Format::rgba32_uint);
+      const Pipeline points = helpers.point_pipeline(shader.tagged);
+      const Group group = helpers.group({sampled(picture)});
       Commands commands = helpers.device.begin_commands().value();
       shim.fault = [&](std::string_view name) {
         return name == refused && asked == 0 ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_SUCCESS;
       };
-      EXPECT_TRUE(helpers.device.create_group({.bindings = {uniform(tint), sampled(picture)}})) << refused;
       EXPECT_TRUE(helpers.device.create_pipeline({.compute = shader.add})) << refused;
-      (void)commands.transient_group({uniform(tint)});
+      commands.render({.color = {{canvas}}}, [&](RenderPass& pass) {
+        pass.draw({.pipeline = points, .groups = {group}, .vertices = mesh, .constants = Point{}, .count = 1});
+      });
       EXPECT_TRUE(commands.submit()) << refused;
     }
     EXPECT_EQ(asked, 1) << refused;
@@ -102,9 +108,15 @@ TEST_F(RunningOut, PoolsThatOneHeavyFrameOrManyGroupsNeededAreGivenBack) {
   run_frames(200);
   EXPECT_LT(alive("DescriptorPool"), 10U);
 
-  const Buffer tint = helpers.buffer(Usage::uniform, 1U);
+  const Buffer numbers = helpers.buffer(Usage::storage, 1U);
+  const Pipeline add = helpers.add_pipeline();
   std::vector<Group> groups(6000);
-  for (Group& group : groups) group = helpers.group({uniform(tint)});
+  for (Group& group : groups) group = helpers.group({storage(numbers), storage(numbers)});
+  helpers.run([&](Commands& commands) {
+    commands.compute("", [&](ComputePass& pass) {
+      for (const Group& group : groups) pass.dispatch({add, {group}, 0U, {0}});
+    });
+  });
   EXPECT_GT(alive("DescriptorPool"), 90U);
   groups.resize(1);
   helpers.device.wait_idle().value();
@@ -115,12 +127,16 @@ TEST_F(RunningOut, PoolsThatOneHeavyFrameOrManyGroupsNeededAreGivenBack) {
 TEST_F(RunningOut, EachDescriptionOfASamplerIsMadeOnce) {
   Helpers helpers(open({}));
   const Texture depth = helpers.target({1, 1}, Format::depth16_unorm);
+  const std::array pipelines{helpers.quad_pipeline(shader.sample), helpers.quad_pipeline(shaders::shadow_frag)};
   for (int pass = 0; pass < 2; ++pass) {
     for (int index = 0; index < 8 * 27 * 3; ++index) {
       Sampler sampler{Filter(index & 1),   Filter(index >> 1 & 1), Filter(index >> 2 & 1),
                       Wrap(index / 8 % 3), Wrap(index / 24 % 3),   Wrap(index / 72 % 3)};
       if (index >= 216) sampler.compare = index >= 432 ? Compare::never : Compare::less;
-      (void)helpers.group({sampled(depth, sampler)});
+      const Group group = helpers.group({sampled(depth, sampler)});
+      (void)helpers.paint({1, 1}, [&](RenderPass& in) {
+        in.draw({.pipeline = pipelines[sampler.compare ? 1 : 0], .groups = {{}, group}, .constants = Quad{}, .count = 0});
+      });
     }
     EXPECT_EQ(shim.calls_to("vkCreateSampler"), 8U * 27 * 3);
   }

@@ -132,6 +132,14 @@ std::size_t Shim::calls_to(std::string_view prefix) {
   return total;
 }
 
+void use_transient_sets(Frame& frame, PipelineHandle add, int count) {
+  const BufferHandle numbers = frame.transient_buffer(Usage::storage, 1U);
+  frame.compute("", [&](ComputePass& pass) {
+    for (int set = 0; set < count; ++set)
+      pass.dispatch({add, {frame.transient_group({storage(numbers), storage(numbers)})}, 0U, {0}});  // of no workgroups
+  });
+}
+
 Result<Surface> create_headless_window(Device& device, Extent size) {
   const auto make = [](VkInstance instance, VkSurfaceKHR* surface) {
     const auto create =

@@ -52,6 +52,9 @@ class Shim {
 // A surface that needs no display, where the driver has those.
 Result<Surface> create_headless_window(Device& device, Extent size);
 
+// Dispatches each of so many transient groups once, so that each gets a descriptor set.
+void use_transient_sets(Frame& frame, PipelineHandle add, int count);
+
 // A Shim and a device on it, which must end with no message and no Vulkan object left.
 class OnShim : public testing::Test {
  protected:

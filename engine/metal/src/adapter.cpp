@@ -61,7 +61,10 @@ DeviceInfo describe_adapter(MTL::Device& device, const DeviceDesc& desc) {
                      std::min<std::uint64_t>(buffer_bytes, std::numeric_limits<std::uint32_t>::max()),
                  .workgroup_invocations = 1024,
                  .workgroup_size = {1024, 1024, 1024},
-                 .shared_bytes = 32 << 10},
+                 .shared_bytes = 32 << 10,
+.attribute_locations = 31,
+.stage_locations = 31,
+.cube_arrays = true},
       .direct_writes = desc.direct_writes && device.hasUnifiedMemory(),
   };
 }

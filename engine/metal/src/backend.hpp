@@ -22,9 +22,9 @@ class Backend final : public seam::Backend {
   Result<std::unique_ptr<seam::Texture>> create_texture(const seam::TextureRequest& request) override;
   std::unique_ptr<seam::Group> create_group() override;
   Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const RenderPipelineDesc& desc,
-                                                          const seam::PipelineLayout& layout) override;
+                                                          const seam::Program& program) override;
   Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const ComputePipelineDesc& desc,
-                                                          const seam::PipelineLayout& layout) override;
+                                                          const seam::Program& program) override;
   Result<std::unique_ptr<seam::CommandList>> create_command_list(seam::Queue queue) override;
 
   Result<> submit(const seam::Submission& submission) override;

@@ -33,13 +33,13 @@ void bind(Encoder& encoder, const Arguments& arguments, const seam::Invocation& 
   if (call.groups != bound) {
     // Metal binds a buffer with no length, so a shader that asks for one reads it from this table, by slot.
     std::array<std::uint32_t, buffer_slots> sizes{};
-    for (const MslSlot slot : arguments.slots) {
-      const Group::Entry& entry = static_cast<const Group*>(call.groups[slot.group])->entries[slot.binding];
+    for (const Arguments::Slot slot : arguments.slots) {
+      const Group::Entry& entry = static_cast<const Group*>(call.groups[slot.group])->entries[slot.entry];
       if (entry.buffer != nullptr) sizes[slot.index] = entry.size;
       if (call.groups[slot.group] == bound[slot.group]) continue;
       if (entry.buffer != nullptr) (encoder.*stage.set_buffer)(entry.buffer, entry.offset, slot.index);
-      if (entry.texture != nullptr) (encoder.*stage.set_texture)(entry.texture, slot.index);
-      if (entry.sampler != nullptr) (encoder.*stage.set_sampler)(entry.sampler, slot.sampler);
+      if (entry.texture != nullptr && slot.index != slot.none) (encoder.*stage.set_texture)(entry.texture, slot.index);
+      if (slot.sampler != slot.none) (encoder.*stage.set_sampler)(entry.sampler, slot.sampler);
     }
     if (arguments.buffer_sizes) (encoder.*stage.set_bytes)(sizes.data(), sizeof(sizes), buffer_sizes_slot);
   }

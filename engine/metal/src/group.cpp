@@ -8,7 +8,7 @@ namespace {
 MTL::Texture* view_for(const seam::Binding& binding, std::vector<Ref<MTL::Texture>>& views) {
   MTL::Texture* texture = to_metal(binding.texture);
   const TextureShape& shape = binding.texture->shape;
-  const bool as_array = binding.type == BindingType::storage_texture && shape.type == TextureType::cube;
+  const bool as_array = binding.seen_as != shape.type;
   if (binding.mips.count == shape.mips && !as_array) return texture;
 
   const AutoreleasePool pool;
@@ -18,10 +18,11 @@ MTL::Texture* view_for(const seam::Binding& binding, std::vector<Ref<MTL::Textur
   return views.back().get();
 }
 
+// With a sampler, or a texture, or both.
 Result<Group::Entry> texture_entry(Group& group, const seam::Binding& binding) {
-  MTL::Texture* texture = view_for(binding, group.views);
-  if (texture == nullptr) return Error{ErrorCode::out_of_memory, "Metal has no memory for a texture view"};
-  if (binding.type != BindingType::sampled_texture) return Group::Entry{.texture = texture};
+  MTL::Texture* texture = binding.texture != nullptr ? view_for(binding, group.views) : nullptr;
+  if (binding.texture != nullptr && texture == nullptr) return Error{ErrorCode::out_of_memory, "Metal has no memory for a texture view"};
+  if (binding.type == BindingType::storage_texture) return Group::Entry{.texture = texture};
   Backend& backend = group.backend;
   const auto sampler =
       backend.samplers.get(binding.sampler, [&] { return create_sampler(*backend.device.get(), binding.sampler); });
@@ -35,6 +36,7 @@ Result<Group::Entry> entry_for(Group& group, const seam::Binding& binding) {
     case BindingType::storage_buffer:
       return Group::Entry{to_metal(binding.buffer.buffer), binding.buffer.offset,
                           static_cast<std::uint32_t>(binding.size)};
+    case BindingType::sampler:
     case BindingType::sampled_texture:
     case BindingType::storage_texture: return texture_entry(group, binding);
     case BindingType::none: break;
@@ -44,7 +46,7 @@ Result<Group::Entry> entry_for(Group& group, const seam::Binding& binding) {
 
 }  // namespace
 
-Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList* /*transient_in*/) {
+Result<> Group::fill(const seam::Pipeline& /*pipeline*/, std::uint32_t /*set*/, std::span<const seam::Binding> bindings, seam::CommandList* /*transient_in*/) {
   for (const seam::Binding& binding : bindings) {
     const auto entry = entry_for(*this, binding);
     if (!entry) {

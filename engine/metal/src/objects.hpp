@@ -44,7 +44,7 @@ struct Group final : seam::Group {
 
   explicit Group(Backend& owner) : backend(owner) {}
   ~Group() override { clear(); }
-  Result<> fill(std::span<const seam::Binding> bindings, seam::CommandList* transient_in) override;
+  Result<> fill(const seam::Pipeline& pipeline, std::uint32_t set, std::span<const seam::Binding> bindings, seam::CommandList* transient_in) override;
   void clear() override;
 
   Backend& backend;
@@ -52,15 +52,18 @@ struct Group final : seam::Group {
   std::vector<Ref<MTL::Texture>> views;
 };
 
-/// What a function needs bound. It is a copy, because the caller's Shader need not outlive the pipeline.
+/// What a function needs bound.
 struct Arguments {
-  Arguments() = default;
-  Arguments(const Msl& msl, const seam::PipelineLayout& layout)
-      : slots(msl.slots.begin(), msl.slots.end()),
-        constants_bytes(msl.constants ? layout.constants_bytes : 0),
-        buffer_sizes(msl.buffer_sizes) {}
+  struct Slot {
+    static constexpr std::uint8_t none = UINT8_MAX;
 
-  std::vector<MslSlot> slots;
+    std::uint8_t group;
+    std::uint16_t entry;
+    std::uint8_t index;  ///< among the function's buffers, or among its textures
+    std::uint8_t sampler;
+  };
+
+  std::vector<Slot> slots{};
   std::uint32_t constants_bytes = 0;
   bool buffer_sizes = false;
 };

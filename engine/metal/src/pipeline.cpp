@@ -1,3 +1,4 @@
+#include "features.hpp"
 #include "formats.hpp"
 #include "objects.hpp"
 #include "shader.hpp"
@@ -18,15 +19,14 @@ MTL::BlendOperation operation_of(BlendOp op) { return static_cast<MTL::BlendOper
 MTL::StencilOperation operation_of(StencilOp op) { return static_cast<MTL::StencilOperation>(op); }
 
 void describe_streams(MTL::VertexDescriptor& descriptor, std::span<const VertexStream> streams) {
-  NS::UInteger location = 0;
+  seam::for_each_attribute(streams, [&](const VertexAttribute& attribute, std::uint32_t location, std::uint32_t stream) {
+    auto* native = descriptor.attributes()->object(location);
+    native->setFormat(vertex_format(attribute.format));
+    native->setOffset(attribute.offset);
+    native->setBufferIndex(first_stream_slot + stream);
+  });
   for (std::size_t i = 0; i < streams.size(); ++i) {
     const VertexStream& stream = streams[i];
-    for (const VertexAttribute& attribute : stream.attributes) {
-      auto* native = descriptor.attributes()->object(location++);
-      native->setFormat(vertex_format(attribute.format));
-      native->setOffset(attribute.offset);
-      native->setBufferIndex(first_stream_slot + i);
-    }
     auto* layout = descriptor.layouts()->object(first_stream_slot + i);
     layout->setStride(stream.stride);
     layout->setStepFunction(stream.per_instance ? MTL::VertexStepFunctionPerInstance
@@ -76,6 +76,32 @@ Ref<MTL::DepthStencilState> create_depth_stencil(MTL::Device& device, const Dept
   return NS::TransferPtr(device.newDepthStencilState(descriptor.get()));
 }
 
+Arguments arguments_of(const Msl& msl, const seam::Program& program) {
+  Arguments arguments{.constants_bytes = msl.constants ? program.constants_bytes : 0, .buffer_sizes = msl.buffer_sizes};
+  for (const MslSlots& slots : msl.slots) {
+    std::uint32_t first_entry = 0;
+    for (const seam::Declaration& declaration : program.sets[slots.set]) first_entry += declaration.binding < slots.binding ? declaration.count : 0;
+    for (std::uint32_t element = 0; element < slots.count; ++element) {
+      const auto slot = [&](std::optional<std::uint32_t> first) {
+        return first ? static_cast<std::uint8_t>(*first + element) : Arguments::Slot::none;
+      };
+      arguments.slots.push_back({static_cast<std::uint8_t>(slots.set), static_cast<std::uint16_t>(first_entry + element),
+                                 slot(slots.index), slot(slots.sampler)});
+    }
+  }
+  return arguments;
+}
+
+// Of one of a program's stages.
+Result<Ref<MTL::Function>> create_function(MTL::Device& device, const seam::Program& program, std::size_t index, Arguments& arguments) {
+  const seam::Stage& stage = program.stages[index];
+  FENCELINE_TRY(check_capabilities(stage));
+  const auto msl = index == 0 ? translate(stage) : translate(stage, program.stages[0].outputs);
+  FENCELINE_TRY(msl);
+  arguments = arguments_of(*msl, program);
+  return compile(device, stage, *msl);
+}
+
 }  // namespace
 
 RenderPipeline::~RenderPipeline() {
@@ -90,15 +116,16 @@ ComputePipeline::~ComputePipeline() {
 }
 
 Result<std::unique_ptr<seam::Pipeline>> Backend::create_pipeline(const RenderPipelineDesc& desc,
-                                                                 const seam::PipelineLayout& layout) {
+                                                                 const seam::Program& program) {
   const AutoreleasePool pool;
   const auto descriptor = make<MTL::RenderPipelineDescriptor>();
   if (debug_names) descriptor->setLabel(to_metal(desc.name));
-  const auto vertex = compile(*device.get(), desc.vertex);
+  auto pipeline = std::make_unique<RenderPipeline>();
+  const auto vertex = create_function(*device.get(), program, 0, pipeline->vertex);
   FENCELINE_TRY(vertex);
   descriptor->setVertexFunction(vertex->get());
-  if (!desc.fragment.spirv.empty()) {
-    const auto fragment = compile(*device.get(), desc.fragment);
+  if (program.stages.size() > 1) {
+    const auto fragment = create_function(*device.get(), program, 1, pipeline->fragment);
     FENCELINE_TRY(fragment);
     descriptor->setFragmentFunction(fragment->get());
   }
@@ -116,13 +143,10 @@ Result<std::unique_ptr<seam::Pipeline>> Backend::create_pipeline(const RenderPip
   descriptor->setRasterSampleCount(desc.samples);
   descriptor->setAlphaToCoverageEnabled(desc.alpha_to_coverage);
 
-  auto pipeline = std::make_unique<RenderPipeline>();
   NS::Error* error = nullptr;
   pipeline->state = NS::TransferPtr(device->newRenderPipelineState(descriptor.get(), &error));
   pipeline->depth_stencil = create_depth_stencil(*device.get(), desc.depth);
   if (!pipeline->state || !pipeline->depth_stencil) return refused("pipeline", desc.name, error);
-  pipeline->vertex = {desc.vertex.msl, layout};
-  pipeline->fragment = {desc.fragment.msl, layout};
   pipeline->streams = static_cast<std::uint32_t>(desc.streams.size());
   pipeline->primitive = primitives[static_cast<std::size_t>(desc.topology)];
   pipeline->cull = cull_modes[static_cast<std::size_t>(desc.cull)];
@@ -133,23 +157,22 @@ Result<std::unique_ptr<seam::Pipeline>> Backend::create_pipeline(const RenderPip
 }
 
 Result<std::unique_ptr<seam::Pipeline>> Backend::create_pipeline(const ComputePipelineDesc& desc,
-                                                                 const seam::PipelineLayout& layout) {
+                                                                 const seam::Program& program) {
   const AutoreleasePool pool;
-  const auto function = compile(*device.get(), desc.compute);
+  auto pipeline = std::make_unique<ComputePipeline>();
+  const auto function = create_function(*device.get(), program, 0, pipeline->arguments);
   FENCELINE_TRY(function);
-  const Workgroups size = layout.workgroup_size;
+  const Workgroups size = program.workgroup_size;
   const auto descriptor = make<MTL::ComputePipelineDescriptor>();
   if (debug_names) descriptor->setLabel(to_metal(desc.name));
   descriptor->setComputeFunction(function->get());
   // MSL does not state its workgroup size, so the compiler could spend registers until that size no longer fits.
   descriptor->setMaxTotalThreadsPerThreadgroup(NS::UInteger{size.x} * size.y * size.z);
 
-  auto pipeline = std::make_unique<ComputePipeline>();
   NS::Error* error = nullptr;
   pipeline->state =
       NS::TransferPtr(device->newComputePipelineState(descriptor.get(), MTL::PipelineOptionNone, nullptr, &error));
   if (!pipeline->state) return refused("pipeline", desc.name, error);
-  pipeline->arguments = {desc.compute.msl, layout};
   pipeline->workgroup_size = MTL::Size(size.x, size.y, size.z);
   return pipeline;
 }

@@ -1,5 +1,4 @@
-// How one stage's argument tables are shared out. fenceline_msl compiles shaders to this plan, and the backend binds to
-// it.
+// How one stage's argument tables are shared out. Shaders are translated to this plan, and draws bind to it.
 #pragma once
 
 #include <cstdint>

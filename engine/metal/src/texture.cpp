@@ -9,6 +9,7 @@ MTL::TextureType type_of(const TextureShape& shape) {
     case TextureType::flat: break;
     case TextureType::array: return MTL::TextureType2DArray;
     case TextureType::cube: return MTL::TextureTypeCube;
+    case TextureType::cube_array: return MTL::TextureTypeCubeArray;
     case TextureType::volume: return MTL::TextureType3D;
   }
   return shape.samples > 1 ? MTL::TextureType2DMultisample : MTL::TextureType2D;
@@ -54,7 +55,8 @@ Result<std::unique_ptr<seam::Texture>> Backend::create_texture(const seam::Textu
   descriptor->setWidth(shape.size.width);
   descriptor->setHeight(shape.size.height);
   descriptor->setDepth(shape.size.depth);
-  descriptor->setArrayLength(shape.type == TextureType::array ? shape.layers : 1);  // a cube's faces do not count
+  const bool has_cubes = shape.type == TextureType::cube || shape.type == TextureType::cube_array;
+  descriptor->setArrayLength(shape.layers / (has_cubes ? 6 : 1));
   descriptor->setMipmapLevelCount(shape.mips);
   descriptor->setSampleCount(shape.samples);
   descriptor->setUsage(usage_of(shape.usage));

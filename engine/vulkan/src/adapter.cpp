@@ -66,40 +66,6 @@ std::vector<AdapterInfo> infos_of(const std::vector<Adapter>& adapters) {
 
 }  // namespace
 
-RequiredFeatures::RequiredFeatures(VkPhysicalDevice physical_device, PFN_vkGetPhysicalDeviceFeatures2 get_features) {
-  VkPhysicalDeviceVulkan13Features has13{vulkan13.sType};
-  VkPhysicalDeviceVulkan12Features has12{vulkan12.sType, &has13};
-  VkPhysicalDeviceVulkan11Features has11{vulkan11.sType, &has12};
-  VkPhysicalDeviceFeatures2 has{features.sType, &has11};
-  get_features(physical_device, &has);
-  // Enables what there is of these, and tells whether that is all of them.
-  const auto take = [](auto& to, const auto& from, auto... members) {
-    return ((to.*members = from.*members) & ...) != 0;
-  };
-
-  using Vulkan10 = VkPhysicalDeviceFeatures;
-  using Vulkan12 = VkPhysicalDeviceVulkan12Features;
-  using Vulkan13 = VkPhysicalDeviceVulkan13Features;
-  supported = take(features.features, has.features, &Vulkan10::robustBufferAccess, &Vulkan10::independentBlend,
-                   &Vulkan10::multiDrawIndirect, &Vulkan10::drawIndirectFirstInstance) &&
-              take(vulkan11, has11, &VkPhysicalDeviceVulkan11Features::shaderDrawParameters) &&
-              take(vulkan12, has12, &Vulkan12::timelineSemaphore, &Vulkan12::bufferDeviceAddress) &&
-              take(vulkan13, has13, &Vulkan13::dynamicRendering, &Vulkan13::synchronization2, &Vulkan13::maintenance4);
-
-  take(features.features, has.features, &Vulkan10::samplerAnisotropy, &Vulkan10::textureCompressionBC,
-       &Vulkan10::fragmentStoresAndAtomics, &Vulkan10::vertexPipelineStoresAndAtomics, &Vulkan10::sampleRateShading,
-       &Vulkan10::largePoints, &Vulkan10::shaderClipDistance, &Vulkan10::shaderImageGatherExtended,
-       &Vulkan10::fullDrawIndexUint32, &Vulkan10::shaderStorageImageExtendedFormats,
-       &Vulkan10::shaderStorageImageWriteWithoutFormat, &Vulkan10::shaderSampledImageArrayDynamicIndexing,
-       &Vulkan10::geometryShader, &Vulkan10::shaderFloat64, &Vulkan10::shaderInt64, &Vulkan10::shaderInt16,
-       &Vulkan10::shaderCullDistance);
-  take(vulkan11, has11, &VkPhysicalDeviceVulkan11Features::storageBuffer16BitAccess);
-  take(vulkan12, has12, &Vulkan12::shaderFloat16, &Vulkan12::shaderInt8, &Vulkan12::runtimeDescriptorArray,
-       &Vulkan12::descriptorBindingPartiallyBound, &Vulkan12::descriptorBindingSampledImageUpdateAfterBind,
-       &Vulkan12::descriptorBindingUpdateUnusedWhilePending);
-  take(vulkan13, has13, &Vulkan13::shaderDemoteToHelperInvocation);
-}
-
 AdapterInfo info_of(const VkPhysicalDeviceProperties& properties) {
   return {properties.deviceName, properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
 }

@@ -35,13 +35,16 @@ Limits limits_of(const Context& context) {
           .storage_binding_bytes = limits.maxStorageBufferRange,
           .workgroup_invocations = limits.maxComputeWorkGroupInvocations,
           .workgroup_size = std::to_array(limits.maxComputeWorkGroupSize),
-          .shared_bytes = limits.maxComputeSharedMemorySize};
+          .shared_bytes = limits.maxComputeSharedMemorySize,
+ .attribute_locations = limits.maxVertexInputAttributes,
+ .stage_locations = stage_locations(context),
+ .cube_arrays = context.features.imageCubeArray != VK_FALSE};
 }
 
 }  // namespace
 
 Backend::Backend(std::unique_ptr<Context> context)
-    : context_(std::move(context)), formats_(*context_), descriptors_(*context_), scatter_(*context_) {
+    : context_(std::move(context)), formats_(*context_), descriptors_(*context_), pipeline_cache_(*context_), scatter_(*context_) {
   info = {"vulkan", info_of(context_->properties), limits_of(*context_), context_->can.direct_writes,
           context_->can.transfer_queue};
   merges_draws = true;
@@ -50,6 +53,7 @@ Backend::Backend(std::unique_ptr<Context> context)
 Result<std::unique_ptr<seam::Backend>> Backend::create(std::unique_ptr<Context> context) {
   auto backend = std::make_unique<Backend>(std::move(context));
   FENCELINE_TRY(backend->descriptors_.table.open());
+  FENCELINE_TRY(backend->pipeline_cache_.open());
   return backend;
 }
 
@@ -74,13 +78,13 @@ Result<std::unique_ptr<seam::Texture>> Backend::create_texture(const seam::Textu
 std::unique_ptr<seam::Group> Backend::create_group() { return std::make_unique<Group>(descriptors_); }
 
 Result<std::unique_ptr<seam::Pipeline>> Backend::create_pipeline(const RenderPipelineDesc& desc,
-                                                                 const seam::PipelineLayout& layout) {
-  return Pipeline::create(descriptors_, desc, layout);
+                                                                 const seam::Program& program) {
+  return Pipeline::create(descriptors_, pipeline_cache_.handle, desc, program);
 }
 
 Result<std::unique_ptr<seam::Pipeline>> Backend::create_pipeline(const ComputePipelineDesc& desc,
-                                                                 const seam::PipelineLayout& layout) {
-  return Pipeline::create(descriptors_, desc, layout);
+                                                                 const seam::Program& program) {
+  return Pipeline::create(descriptors_, pipeline_cache_.handle, desc, program);
 }
 
 Result<std::unique_ptr<seam::CommandList>> Backend::create_command_list(seam::Queue queue) {

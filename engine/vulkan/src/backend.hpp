@@ -4,6 +4,7 @@
 
 #include "formats.hpp"
 #include "group.hpp"
+#include "pipeline_cache.hpp"
 #include "scatter.hpp"
 
 namespace fenceline::vulkan {
@@ -20,11 +21,13 @@ class Backend final : public seam::Backend {
   Result<std::unique_ptr<seam::Texture>> create_texture(const seam::TextureRequest& request) override;
   std::unique_ptr<seam::Group> create_group() override;
   Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const RenderPipelineDesc& desc,
-                                                          const seam::PipelineLayout& layout) override;
+                                                          const seam::Program& program) override;
   Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const ComputePipelineDesc& desc,
-                                                          const seam::PipelineLayout& layout) override;
+                                                          const seam::Program& program) override;
   Result<std::unique_ptr<seam::CommandList>> create_command_list(seam::Queue queue) override;
 
+  Result<std::vector<std::byte>> save_pipeline_cache() override { return pipeline_cache_.save(); }
+  void load_pipeline_cache(std::span<const std::byte> saved) override { (void)pipeline_cache_.open(saved); }
   void free_idle_pools(std::uint32_t patience) override { descriptors_.lasting_sets.free_idle(patience); }
   Result<> submit(const seam::Submission& submission) override;
   Result<std::uint64_t> completed(seam::Queue queue) override;
@@ -41,6 +44,7 @@ class Backend final : public seam::Backend {
   std::unique_ptr<Context> context_;
   FormatSupport formats_;
   Descriptors descriptors_;
+  PipelineCache pipeline_cache_;
   ScatterPipeline scatter_;
   std::array<std::vector<VkCommandBufferSubmitInfo>, seam::queue_count> submitted_lists_;
   std::atomic<std::chrono::steady_clock::time_point> budgets_refreshed_;

@@ -102,6 +102,7 @@ void find_capabilities(Context& context, const Extensions& enabled) {
   const RequiredFeatures required(context.physical_device, context.vkGetPhysicalDeviceFeatures2);
   context.properties = properties.properties;
   context.features = required.features.features;
+  context.shaders = {features_of(required), vulkan11.subgroupSupportedOperations, vulkan11.subgroupSupportedStages, context.adopted};
   context.largest_allocation = std::min(vulkan11.maxMemoryAllocationSize, vulkan13.maxBufferSize);
 
   const DeviceDesc& desc = context.desc;
@@ -113,6 +114,7 @@ void find_capabilities(Context& context, const Extensions& enabled) {
   can.timestamps = queue_families(context, context.physical_device)[context.queues[0].family].timestampValidBits > 0;
   can.merged_draws = desc.fast_paths;
   can.general_layouts = desc.fast_paths && context.properties.vendorID == nvidia;
+  can.linear_rasteriser = vulkan12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   can.table_capacity = desc.fast_paths ? table_capacity(context, required, vulkan12) : 0;
 }
 

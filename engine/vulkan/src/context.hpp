@@ -7,6 +7,7 @@
 #include <fenceline/vulkan.hpp>
 #include <mutex>
 
+#include "features.hpp"
 #include "functions.hpp"
 #include "results.hpp"
 
@@ -34,6 +35,7 @@ struct Capabilities {
   bool timestamps = false;
   bool merged_draws = false;
   bool general_layouts = false;  // every image stays in the general layout, where that costs the GPU nothing
+  bool linear_rasteriser = false;  // lavapipe's; see pipeline.cpp
   std::uint32_t table_capacity = 0;
 };
 
@@ -69,6 +71,7 @@ struct Context : Functions {
 
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceFeatures features{};
+  ShaderSupport shaders;
   std::uint64_t largest_allocation = 0;
   std::uint32_t sets_per_pool = 0;
   Capabilities can;

@@ -17,16 +17,16 @@ class DescriptorChain {
   void reset();
 
  private:
-  // Sets, then descriptors of each BindingType. Drivers need not notice that a pool is full, so the chain counts.
-  using Counts = std::array<std::uint32_t, binding_type_count>;
-
+  // Drivers need not notice that a pool is full, so the chain counts.
   struct Pool {
     VkDescriptorPool handle{};
-    Counts capacity{};
-    Counts used{};
+    std::uint32_t most_sets = 0;
+    std::uint32_t sets = 0;
+    DescriptorCounts capacity{};
+    DescriptorCounts used{};
   };
 
-  Result<> add_pool();
+  Result<> add_pool(const SetLayout& first);
 
   const Context& context_;
   std::vector<Pool> pools_;

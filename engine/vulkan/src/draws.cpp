@@ -1,7 +1,6 @@
 #include "draws.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "buffer.hpp"
 #include "command_list.hpp"
@@ -10,7 +9,6 @@ namespace fenceline::vulkan {
 namespace {
 
 constexpr std::size_t shortest_multi_draw = 4;  // below this, direct draws are cheaper
-constexpr std::size_t record_alignment = 16;
 
 // The GPU reads these from users' buffers, and from runs.
 static_assert(sizeof(IndirectDraw) == sizeof(VkDrawIndirectCommand));
@@ -21,14 +19,9 @@ static_assert(sizeof(Workgroups) == sizeof(VkDispatchIndirectCommand));
 
 void Draws::begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch) {
   commands_ = commands;
-  scratch_ = &scratch;
-  block_ = {};
-  caching_ = true;
-  run_ = {.record = records_.data(), .command = commands_of_run_.data()};
-}
-
-void Draws::end_list() {
-  if (block_.at.buffer != nullptr) scratch_->give_back(block_.size - run_.record_offset);
+  dropping_ = false;
+  run_ = {.command = commands_of_run_.data()};
+  records_.begin_list(scratch);
 }
 
 void Draws::begin_pass(VkPipelineBindPoint bind_point) {
@@ -38,61 +31,42 @@ void Draws::begin_pass(VkPipelineBindPoint bind_point) {
 }
 
 void Draws::drop_the_rest() {
-  scratch_ = nullptr;
-  block_ = {};
+  dropping_ = true;
+  records_.stop();
 }
 
-// What the block has left once the run's commands are in it, and the padding after them and after those of one more.
-inline std::size_t Draws::free_bytes() const {
-  const std::size_t used = run_.record_offset + run_length() * sizeof(Command) + 2 * record_alignment;
-  return used < block_.size ? block_.size - used : 0;
+// In the block, beside the commands of the run and the padding after them.
+inline std::size_t Draws::draws_that_fit() const {
+  const std::size_t owed = run_length() * sizeof(Command) + seam::RecordLayout::unit_bytes;
+  return owed < records_.free_bytes() ? (records_.free_bytes() - owed) / (run_.record_bytes + sizeof(Command)) : 0;
 }
 
-// Makes room for a record and a command, and binds the pipeline.
+// Binds the pipeline and the groups.
 inline bool Draws::prepare(const seam::Invocation& invocation) {
-  const auto& pipeline = *static_cast<const Pipeline*>(invocation.pipeline);
-  const std::uint32_t record_bytes = seam::record_bytes(pipeline.constants_bytes);
-  run_.room = 0;
-  if (free_bytes() < record_bytes + sizeof(Command) && !next_block()) return false;
-  const bool wants_caching = !run_.locks_are_rare;
-  if (caching_ != wants_caching || cached_bytes() + record_bytes > records_.size()) write_out_records();
-  if (&pipeline != pipeline_) bind_pipeline(pipeline);
+  if (dropping_) return false;
+  if (invocation.pipeline != pipeline_) bind_pipeline(*static_cast<const Pipeline*>(invocation.pipeline));
+  bind_groups(invocation);
   return true;
 }
 
-bool Draws::next_block() {
-  flush();
-  write_out_records();
-  block_ = scratch_ != nullptr ? scratch_->next_block() : seam::Scratch{};
-  run_.record_offset = 0;
-  if (block_.at.buffer == nullptr) return false;
-  block_memory_ = block_.at.buffer->mapped + block_.at.offset;
-  block_address_ = native(block_.at).address + block_.at.offset;
-  aim_records();
+// For a record and a command.
+inline bool Draws::make_room() {
+  if (draws_that_fit() == 0) {
+    flush();
+    if (!records_.next_block()) return false;
+  }
+  records_.make_way(run_.record_bytes);
   return true;
-}
-
-void Draws::write_out_records() {
-  if (cached_bytes() > 0)
-    std::memcpy(block_memory_ + run_.record_offset - cached_bytes(), records_.data(), cached_bytes());
-  aim_records();
-}
-
-void Draws::aim_records() {
-  caching_ = !run_.locks_are_rare;
-  run_.record = caching_ ? records_.data() : block_memory_ + run_.record_offset;
-}
-
-void Draws::publish_records() {
-  if (block_.at.buffer == nullptr) return;
-  write_out_records();
-  seam::publish_mapped_writes();
 }
 
 void Draws::bind_pipeline(const Pipeline& pipeline) {
   flush();
   pipeline_ = &pipeline;
-  run_.constants_bytes = pipeline.constants_bytes;
+  const seam::RecordLayout& record = pipeline.record;
+  run_.has_shift = record.has_shift;
+  run_.constants_offset = record.offset_of(max_groups);
+  run_.constants_bytes = record.constants_bytes;
+  run_.record_bytes = record.bytes();
   if (bind_point_ == VK_PIPELINE_BIND_POINT_GRAPHICS) apply_state();
   if (std::exchange(bound_.pipeline, pipeline.handle) != pipeline.handle) {
     context_.vkCmdBindPipeline(commands_, bind_point_, pipeline.handle);
@@ -100,7 +74,7 @@ void Draws::bind_pipeline(const Pipeline& pipeline) {
   if (std::exchange(bound_.layout, pipeline.layout) == pipeline.layout) return;
   bound_.sets = {};
   if (pipeline.table != VK_NULL_HANDLE) {
-    context_.vkCmdBindDescriptorSets(commands_, bind_point_, pipeline.layout, table_set, 1, &pipeline.table, 0,
+    context_.vkCmdBindDescriptorSets(commands_, bind_point_, pipeline.layout, pipeline.table_set, 1, &pipeline.table, 0,
                                      nullptr);
   }
 }
@@ -128,19 +102,14 @@ void Draws::apply_state() {
   }
 }
 
-// Binds the groups that are sets, and returns the table entries of the others.
-inline std::uint64_t Draws::bind_groups(const seam::Invocation& invocation) {
-  std::uint64_t entries = 0;
+inline void Draws::bind_groups(const seam::Invocation& invocation) {
   for (std::uint32_t index = 0; index < max_groups; ++index) {
     const auto* group = static_cast<const Group*>(invocation.groups[index]);
-    if (group == nullptr) continue;
-    entries |= seam::table_bits(index, group->table_entry.value_or(0));
-    if (group->set == bound_.sets[index]) continue;
+    if (group == nullptr || group->set == bound_.sets[index]) continue;  // one in the record has no set, nor has its place
     flush();
     bound_.sets[index] = group->set;
     context_.vkCmdBindDescriptorSets(commands_, bind_point_, bound_.layout, index, 1, &group->set, 0, nullptr);
   }
-  return entries;
 }
 
 inline void Draws::bind_vertices(std::uint32_t stream, seam::BufferAt vertices) {
@@ -159,11 +128,20 @@ inline void Draws::bind_indices(seam::BufferAt indices, IndexType type) {
                                 type == IndexType::uint16 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
 }
 
-inline void Draws::push(const Push& values) {
-  if (values == bound_.push) return;
-  flush();
-  bound_.push = values;
-  context_.vkCmdPushConstants(commands_, bound_.layout, all_stages, 0, sizeof(Push), &bound_.push);
+inline void Draws::push_address(VkDeviceAddress address) const {
+  if (run_.record_bytes > 0) context_.vkCmdPushConstants(commands_, bound_.layout, all_stages, 0, sizeof address, &address);
+}
+
+// For a draw or dispatch as written. Those that are too large go into a record.
+inline bool Draws::push_constants(const std::byte* constants) {
+  if (pipeline_->pushed_bytes > 0) {
+    context_.vkCmdPushConstants(commands_, bound_.layout, all_stages, 0, pipeline_->pushed_bytes, constants);
+  } else if (run_.record_bytes > 0) {
+    if (!make_room()) return false;
+    push_address(records_.next_address());
+    run_.add_record(constants);
+  }
+  return true;
 }
 
 void Draws::issue(const Command& command, bool indexed) const {
@@ -188,61 +166,50 @@ void Draws::issue_run() {
   const bool indexed = run_.indices.buffer != nullptr;
   run_.command = commands_of_run_.data();
   run_.room = 0;
-  if (run.size() < shortest_multi_draw) {
-    for (const Command& command : run) issue(command, indexed);
-    return;
+  if (run.size() >= shortest_multi_draw) {
+    push_address(first_record_);
+    return issue_indirect(records_.append(std::as_bytes(run)), static_cast<std::uint32_t>(run.size()), sizeof(Command), indexed);
   }
-  write_out_records();
-  std::memcpy(block_memory_ + run_.record_offset, run.data(), run.size_bytes());
-  issue_indirect({block_.at.buffer, block_.at.offset + run_.record_offset}, static_cast<std::uint32_t>(run.size()),
-                 sizeof(Command), indexed);
-  run_.record_offset += (run.size_bytes() + record_alignment - 1) / record_alignment * record_alignment;
-  aim_records();
+  for (std::size_t index = 0; index < run.size(); ++index) {
+    push_address(first_record_ + index * run_.record_bytes);
+    issue(run[index], indexed);
+  }
 }
 
-// Gives a draw or dispatch that is issued alone its record.
-inline void Draws::push_record(const seam::Invocation& invocation, std::uint64_t table_entries) {
-  flush();
-  push({block_address_ + run_.record_offset});
-  run_.add_record({.table_entries = table_entries}, invocation.constants);
-}
-
-inline void Draws::draw_in_run(const seam::Draw& draw, std::uint64_t table_entries) {
+inline void Draws::draw_in_run(const seam::Draw& draw) {
   const Pipeline& pipeline = *pipeline_;
-  seam::BufferAt vertices = draw.vertices[0];
+  std::array<seam::BufferAt, max_vertex_streams> vertices = draw.vertices;
   seam::BufferAt indices = draw.indices;
-  const std::uint32_t vertex_shift = pipeline.stream_count == 1 ? pipeline.first_stride.shift(vertices) : 0;
-  const std::uint32_t index_shift =
-      indices.buffer != nullptr ? seam::ElementSize::of(draw.index_type).shift(indices) : 0;
-  for (std::uint32_t stream = 0; stream < pipeline.stream_count; ++stream)
-    bind_vertices(stream, stream == 0 ? vertices : draw.vertices[stream]);
-  if (indices.buffer != nullptr) bind_indices(indices, draw.index_type);
-  push({block_address_, 1});
+  const bool indexed = indices.buffer != nullptr;
+  const std::uint32_t vertex_shift = pipeline.shifted_stride ? pipeline.shifted_stride->shift(vertices[0]) : 0;
+  const std::uint32_t index_shift = indexed ? seam::ElementSize::of(draw.index_type).shift(indices) : 0;
+  for (std::uint32_t stream = 0; stream < pipeline.stream_count; ++stream) bind_vertices(stream, vertices[stream]);
+  if (indexed) bind_indices(indices, draw.index_type);
   if (indices.buffer != run_.indices.buffer || run_length() == commands_of_run_.size()) flush();
+  run_.room = 0;
+  if (!make_room()) return;
 
+  if (run_length() == 0) first_record_ = records_.next_address();
   run_.vertices = vertices;
   run_.indices = indices;
   run_.index_type = draw.index_type;
-  run_.add(indices.buffer != nullptr, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance},
-           vertex_shift, index_shift, table_entries, draw.constants);
-  // A lone draw is not worth the sums: where every draw needs a bind, no other would join it.
-  if (run_length() == 1 || pipeline.stream_count > 1) return;
-  const std::size_t record_bytes = seam::record_bytes(pipeline.constants_bytes);
-  run_.room = static_cast<std::uint32_t>(std::min(
-      {commands_of_run_.size() - run_length(), caching_ ? (records_.size() - cached_bytes()) / record_bytes : SIZE_MAX,
-       free_bytes() / (record_bytes + sizeof(Command))}));
+  for (std::uint32_t set = 0; set < max_groups; ++set) {
+    if (const std::uint32_t units = pipeline.record.units[set]; units > 0)
+      run_.put(pipeline.record.offset_of(set), static_cast<const Group*>(draw.groups[set])->units, units);
+  }
+  run_.add(indexed, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift, index_shift, draw.constants);
+  run_.room = static_cast<std::uint32_t>(std::min({commands_of_run_.size() - run_length(), draws_that_fit(),
+                                                   records_.unbroken_bytes() / std::max(run_.record_bytes, 1U)}));
 }
 
 [[gnu::always_inline]] inline void Draws::draw(const seam::Draw& draw) {
   if (!prepare(draw)) return;
-  const std::uint64_t table_entries = bind_groups(draw);
-  if (pipeline_->merges && draw.indirect.buffer == nullptr) return draw_in_run(draw, table_entries);
+  if (pipeline_->merges) return draw_in_run(draw);
 
   const bool indexed = draw.indices.buffer != nullptr;
-  for (std::uint32_t stream = 0; stream < pipeline_->stream_count; ++stream)
-    bind_vertices(stream, draw.vertices[stream]);
+  for (std::uint32_t stream = 0; stream < pipeline_->stream_count; ++stream) bind_vertices(stream, draw.vertices[stream]);
   if (indexed) bind_indices(draw.indices, draw.index_type);
-  push_record(draw, table_entries);
+  if (!push_constants(draw.constants)) return;
   if (draw.indirect.buffer != nullptr) {
     issue_indirect(draw.indirect, draw.count, indexed ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw), indexed);
   } else {
@@ -253,8 +220,7 @@ inline void Draws::draw_in_run(const seam::Draw& draw, std::uint64_t table_entri
 }
 
 void Draws::dispatch(const seam::Dispatch& dispatch) {
-  if (!prepare(dispatch)) return;
-  push_record(dispatch, bind_groups(dispatch));
+  if (!prepare(dispatch) || !push_constants(dispatch.constants)) return;
   if (dispatch.indirect.buffer != nullptr) {
     context_.vkCmdDispatchIndirect(commands_, native(dispatch.indirect).handle, dispatch.indirect.offset);
   } else {

@@ -1,11 +1,12 @@
 // Turns draws and dispatches into as few Vulkan calls as it can.
 //
-// Each gets a record in scratch memory, with its constants and the table entries of its groups. A draw whose state
-// needs no bind then costs no Vulkan call at all: it joins a run, which goes out as one multi-draw. Its mesh is reached
-// by first-vertex and first-index, and its record by first-instance; fenceline.glsl hides both from the shader.
+// One whose pipeline is in its merged form gets a record in scratch memory, and if its state needs no bind it costs no
+// Vulkan call at all: it joins a run, which goes out as one multi-draw. Its mesh is reached by first-vertex and
+// first-index, and its record by its draw index; rewrite/rewrite.hpp hides both from the shader.
 #pragma once
 
 #include "pipeline.hpp"
+#include "records.hpp"
 
 namespace fenceline::vulkan {
 
@@ -17,10 +18,10 @@ struct DynamicState {
 
 class Draws {
  public:
-  Draws(const Context& context, seam::Run& run) : context_(context), run_(run) {}
+  Draws(const Context& context, seam::Run& run) : context_(context), run_(run), records_(run) {}
 
   void begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch);
-  void end_list();
+  void end_list() { records_.end_list(); }
   void begin_pass(VkPipelineBindPoint bind_point);
   // After a failure: nothing more is recorded in this list.
   void drop_the_rest();
@@ -40,7 +41,7 @@ class Draws {
     if (run_.command != commands_of_run_.data()) issue_run();
   }
   // Copies the records that are still in the cache to the block.
-  void publish_records();
+  void publish_records() { records_.publish(); }
 
  private:
   using Command = seam::Run::Command;
@@ -52,26 +53,22 @@ class Draws {
     std::array<seam::BufferAt, max_vertex_streams> vertices{};
     seam::BufferAt indices{};
     IndexType index_type{};
-    Push push{};
     std::optional<DynamicState> state;
   };
 
   [[nodiscard]] std::size_t run_length() const { return run_.command - commands_of_run_.data(); }
-  [[nodiscard]] std::size_t cached_bytes() const { return caching_ ? run_.record - records_.data() : 0; }
-  [[nodiscard]] std::size_t free_bytes() const;
+  [[nodiscard]] std::size_t draws_that_fit() const;
 
   bool prepare(const seam::Invocation& invocation);
-  bool next_block();
-  void write_out_records();
-  void aim_records();
+  bool make_room();
+  bool push_constants(const std::byte* constants);
+  void push_address(VkDeviceAddress address) const;
   void bind_pipeline(const Pipeline& pipeline);
   void apply_state();
-  std::uint64_t bind_groups(const seam::Invocation& invocation);
+  void bind_groups(const seam::Invocation& invocation);
   void bind_vertices(std::uint32_t stream, seam::BufferAt vertices);
   void bind_indices(seam::BufferAt indices, IndexType type);
-  void push(const Push& values);
-  void push_record(const seam::Invocation& invocation, std::uint64_t table_entries);
-  void draw_in_run(const seam::Draw& draw, std::uint64_t table_entries);
+  void draw_in_run(const seam::Draw& draw);
   void issue(const Command& command, bool indexed) const;
   void issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride, bool indexed) const;
   void issue_run();
@@ -83,15 +80,10 @@ class Draws {
   const Pipeline* pipeline_ = nullptr;  // null if the pipeline or the dynamic state has to be looked at
   Bound bound_;
   DynamicState state_{};
+  bool dropping_ = false;
 
-  seam::ScratchSource* scratch_ = nullptr;
-  seam::Scratch block_;
-  std::byte* block_memory_ = nullptr;
-  VkDeviceAddress block_address_ = 0;
-
-  // Records gather here and go to the block in bursts, unless seam::Run::locks_are_rare.
-  bool caching_ = true;
-  alignas(64) std::array<std::byte, 4096> records_;
+  VkDeviceAddress first_record_ = 0;  // of the run
+  Records records_;
   std::array<Command, 512> commands_of_run_;
 };
 

@@ -1,84 +1,100 @@
 #include "group.hpp"
 
+#include <algorithm>
+#include <cstring>
+
 #include "buffer.hpp"
 #include "command_list.hpp"
+#include "rewrite/plan.hpp"
 #include "texture.hpp"
 
 namespace fenceline::vulkan {
 namespace {
 
-Result<> describe_image(VkDescriptorImageInfo& info, const seam::Binding& binding, Samplers& samplers) {
+Result<> add_image(Descriptors& descriptors, const seam::Binding& binding, const Sampler* sampler) {
+  VkDescriptorImageInfo& info = descriptors.images.emplace_back();
+  if (sampler != nullptr) {
+    const auto made = descriptors.samplers.get(*sampler);
+    FENCELINE_TRY(made);
+    info.sampler = *made;
+  }
+  if (binding.texture == nullptr) return {};
   Texture& texture = native(binding.texture);
-  const bool sampled = binding.type == BindingType::sampled_texture;
-  const auto view = texture.view({sampled ? View::Role::sampled : View::Role::storage, binding.mips});
+  const auto view = texture.view({View::Role::shader, binding.mips, binding.seen_as});
   FENCELINE_TRY(view);
-  const auto sampler = sampled ? samplers.get(binding.sampler) : VkSampler{};
-  FENCELINE_TRY(sampler);
-  info = {*sampler, *view, texture.resting_layout};
+  info.imageView = *view;
+  info.imageLayout = texture.resting_layout;
   return {};
 }
 
 }  // namespace
 
-Result<> Group::fill(std::span<const seam::Binding> bindings, seam::CommandList* transient_in) {
-  const auto count = static_cast<std::uint32_t>(bindings.size());
-  BindingTypes types{};
-  std::array<VkDescriptorImageInfo, max_bindings> images;
-  std::array<VkDescriptorBufferInfo, max_bindings> buffers;
-  for (std::uint32_t index = 0; index < count; ++index) {
-    const seam::Binding& binding = bindings[index];
-    types[index] = binding.type;
-    switch (binding.type) {
-      case BindingType::uniform_buffer:
-      case BindingType::storage_buffer:
-        buffers[index] = {native(binding.buffer).handle, binding.buffer.offset, binding.size};
-        break;
-      case BindingType::sampled_texture:
-      case BindingType::storage_texture:
-        FENCELINE_TRY(describe_image(images[index], binding, descriptors_.samplers));
-        break;
-      case BindingType::none: break;
+Result<> Group::fill(const seam::Pipeline& pipeline, std::uint32_t set_index, std::span<const seam::Binding> bindings,
+                     seam::CommandList* transient_in) {
+  descriptors_.images.clear();
+  const SetLayout* layout = static_cast<const Pipeline&>(pipeline).sets[set_index];
+  return layout != nullptr ? fill_set(*layout, bindings, transient_in) : fill_units(bindings);
+}
+
+Result<> Group::fill_units(std::span<const seam::Binding> bindings) {
+  std::byte* next_address = reinterpret_cast<std::byte*>(&units) + rewrite::first_address_word * sizeof(std::uint32_t);
+  for (const seam::Binding& binding : bindings) {
+    if (rewrite::is_in_table(binding.type)) {
+      // A sampler's entry has to name some texture too.
+      const auto& shown = binding.texture != nullptr ? binding : *std::ranges::find(bindings, BindingType::sampled_texture, &seam::Binding::type);
+      FENCELINE_TRY(add_image(descriptors_, shown, &binding.sampler));
+    } else {
+      const VkDeviceAddress address = native(binding.buffer).address + binding.buffer.offset;
+      std::memcpy(std::exchange(next_address, next_address + sizeof address), &address, sizeof address);
     }
   }
-  FENCELINE_TRY(allocate(types, count, transient_in));
-  if (table_entry) {
-    descriptors_.table.write(*table_entry, std::span(images).first(count));
-    return {};
+  if (descriptors_.images.empty()) return {};
+  const auto range = descriptors_.table.allocate(static_cast<std::uint32_t>(descriptors_.images.size()));
+  FENCELINE_TRY(range);
+  table_range_ = *range;
+  units[0][0] = range->first;
+  descriptors_.table.write(range->first, descriptors_.images);
+  return {};
+}
+
+Result<> Group::fill_set(const SetLayout& layout, std::span<const seam::Binding> bindings, seam::CommandList* transient_in) {
+  std::vector<VkDescriptorImageInfo>& images = descriptors_.images;
+  std::vector<VkDescriptorBufferInfo>& buffers = descriptors_.buffers;
+  std::vector<VkWriteDescriptorSet>& writes = descriptors_.writes;
+  buffers.clear();
+  writes.clear();
+  images.reserve(bindings.size());  // since the writes point into them
+  buffers.reserve(bindings.size());
+  for (const auto& [number, type, count] : layout.bindings) {
+    writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, number, 0, count, type,
+                      images.data() + images.size(), buffers.data() + buffers.size()});
+    const bool with_sampler = type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    for (const seam::Binding& binding : bindings.first(count)) {
+      if (binding.buffer.buffer != nullptr) {
+        buffers.push_back({native(binding.buffer).handle, binding.buffer.offset, binding.size});
+      } else {
+        FENCELINE_TRY(add_image(descriptors_, binding, with_sampler ? &binding.sampler : nullptr));
+      }
+    }
+    bindings = bindings.subspan(count);
   }
 
-  std::array<VkWriteDescriptorSet, max_bindings> writes;
-  for (std::uint32_t index = 0; index < count; ++index) {
-    writes[index] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                     .dstSet = set,
-                     .dstBinding = index,
-                     .descriptorCount = 1,
-                     .descriptorType = to_vulkan(types[index]),
-                     .pImageInfo = &images[index],
-                     .pBufferInfo = &buffers[index]};
-  }
-  descriptors_.context.vkUpdateDescriptorSets(descriptors_.context.device, count, writes.data(), 0, nullptr);
+  FENCELINE_TRY(allocate(layout, transient_in));
+  for (VkWriteDescriptorSet& write : writes) write.dstSet = set;
+  const Context& context = descriptors_.context;
+  context.vkUpdateDescriptorSets(context.device, static_cast<std::uint32_t>(writes.size()), writes.data(), 0, nullptr);
   seam::publish_mapped_writes();
   return {};
 }
 
-Result<> Group::allocate(const BindingTypes& types, std::uint32_t count, seam::CommandList* transient_in) {
-  if (descriptors_.table.holds(types)) {
-    const auto range = descriptors_.table.allocate(count, transient_in != nullptr);
-    FENCELINE_TRY(range);
-    table_range_ = *range;
-    table_entry = range->first;
-    return {};
-  }
-
-  const auto layout = descriptors_.layouts.set_layout(types);
-  FENCELINE_TRY(layout);
+Result<> Group::allocate(const SetLayout& layout, seam::CommandList* transient_in) {
   if (transient_in != nullptr) {
-    const auto allocated = native(transient_in).descriptor_chain.allocate(**layout);
+    const auto allocated = native(transient_in).descriptor_chain.allocate(layout);
     FENCELINE_TRY(allocated);
     set = *allocated;
     return {};
   }
-  const auto allocated = descriptors_.lasting_sets.allocate(**layout);
+  const auto allocated = descriptors_.lasting_sets.allocate(layout);
   FENCELINE_TRY(allocated);
   lasting_set_ = *allocated;
   set = allocated->handle;
@@ -86,9 +102,9 @@ Result<> Group::allocate(const BindingTypes& types, std::uint32_t count, seam::C
 }
 
 void Group::clear() {
-  if (table_entry) TextureTable::free(table_range_);
+  if (table_range_) descriptors_.table.free(*table_range_);
   if (lasting_set_.pool != nullptr) LastingSets::free(std::exchange(lasting_set_, {}));
-  table_entry.reset();
+  table_range_.reset();
   set = VK_NULL_HANDLE;
 }
 

@@ -18,23 +18,29 @@ struct Descriptors {
   Samplers samplers;
   TextureTable table;
   LastingSets lasting_sets;
+  // For the one thread that is filling a group.
+  std::vector<VkDescriptorImageInfo> images;
+  std::vector<VkDescriptorBufferInfo> buffers;
+  std::vector<VkWriteDescriptorSet> writes;
 };
 
-// A descriptor set, or else a run of the texture table.
+// A descriptor set; or else, for merged draws, entries of the texture table and the addresses of blocks.
 class Group final : public seam::MergingGroup {
  public:
   explicit Group(Descriptors& descriptors) : descriptors_(descriptors) {}
 
-  Result<> fill(std::span<const seam::Binding> bindings, seam::CommandList* transient_in) override;
+  Result<> fill(const seam::Pipeline& pipeline, std::uint32_t set_index, std::span<const seam::Binding> bindings, seam::CommandList* transient_in) override;
   void clear() override;
 
   VkDescriptorSet set{};
 
  private:
-  Result<> allocate(const BindingTypes& types, std::uint32_t count, seam::CommandList* transient_in);
+  Result<> fill_units(std::span<const seam::Binding> bindings);
+  Result<> fill_set(const SetLayout& layout, std::span<const seam::Binding> bindings, seam::CommandList* transient_in);
+  Result<> allocate(const SetLayout& layout, seam::CommandList* transient_in);
 
   Descriptors& descriptors_;
-  TextureTable::Range table_range_;
+  std::optional<TextureTable::Range> table_range_;
   LastingSets::Set lasting_set_;
 };
 

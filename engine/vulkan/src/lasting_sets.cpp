@@ -48,13 +48,12 @@ void LastingSets::free_idle(std::uint32_t patience) {
 }
 
 Result<> LastingSets::add_pool(Pools& pools, const SetLayout& layout) {
-  Pool pool{.siblings = &pools, .capacity = sets_in_pool(context_, pools.size())};
-  std::array<VkDescriptorPoolSize, max_bindings> sizes{};
-  std::uint32_t count = 0;
-  for (; count < max_bindings && layout.types[count] != BindingType::none; ++count) {
-    sizes[count] = {to_vulkan(layout.types[count]), pool.capacity};
-  }
-  FENCELINE_TRY(create_pool(pool.handle, context_, pool.capacity, std::span(sizes).first(count)));
+  constexpr std::uint32_t usual_descriptors = 16;  // a pool holds fewer sets that have more
+  const std::uint32_t weight = 1 + std::ranges::max(layout.counts) / usual_descriptors;
+  Pool pool{.siblings = &pools, .capacity = std::max(sets_in_pool(context_, pools.size()) / weight, 1U)};
+  DescriptorCounts counts = layout.counts;
+  for (std::uint32_t& count : counts) count *= pool.capacity;
+  FENCELINE_TRY(create_pool(pool.handle, context_, pool.capacity, counts));
   pools.push_front(std::move(pool));
   pools.front().place = pools.begin();
   return {};

@@ -8,8 +8,11 @@ std::uint32_t sets_in_pool(const Context& context, std::size_t pools_before) {
   return context.sets_per_pool << std::min<std::size_t>(pools_before, 4);
 }
 
-Result<> create_pool(VkDescriptorPool& pool, const Context& context, std::uint32_t sets,
-                     std::span<const VkDescriptorPoolSize> sizes) {
+Result<> create_pool(VkDescriptorPool& pool, const Context& context, std::uint32_t sets, const DescriptorCounts& counts) {
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (std::size_t type = 0; type < counts.size(); ++type) {
+    if (counts[type] > 0) sizes.push_back({static_cast<VkDescriptorType>(type), counts[type]});
+  }
   const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                         .maxSets = sets,
                                         .poolSizeCount = static_cast<std::uint32_t>(sizes.size()),
@@ -23,33 +26,39 @@ Layouts::~Layouts() {
     context_.vkDestroyDescriptorSetLayout(context_.device, layout.handle, nullptr);
 }
 
-Result<SetLayout*> Layouts::set_layout(const BindingTypes& types) {
+Result<const SetLayout*> Layouts::set_layout(const seam::SetLayout& declarations) {
+  std::vector<SetLayout::Binding> wanted;
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  DescriptorCounts counts{};
+  for (const seam::Declaration& declaration : declarations) {
+    const VkDescriptorType type = descriptor_type(declaration);
+    wanted.push_back({declaration.binding, type, declaration.count});
+    bindings.push_back({declaration.binding, type, declaration.count, all_stages});
+    counts[type] += declaration.count;
+  }
   const std::lock_guard lock(mutex_);
-  SetLayout& layout = set_layouts_[types];
+  auto& [key, layout] = *set_layouts_.try_emplace(std::move(wanted)).first;
   if (layout.handle != VK_NULL_HANDLE) return &layout;
 
-  std::array<VkDescriptorSetLayoutBinding, max_bindings> bindings{};
-  VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                       .pBindings = bindings.data()};
-  for (std::uint32_t& index = info.bindingCount; index < max_bindings && types[index] != BindingType::none; ++index) {
-    bindings[index] = {index, to_vulkan(types[index]), 1, all_stages};
-  }
-  layout.types = types;
+  layout = {.bindings = key, .counts = counts};
+  const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                             .bindingCount = static_cast<std::uint32_t>(bindings.size()),
+                                             .pBindings = bindings.data()};
   FENCELINE_TRY(create(layout.handle, "create a set layout", context_.vkCreateDescriptorSetLayout, context_.device,
                        &info, nullptr));
   return &layout;
 }
 
-Result<VkPipelineLayout> Layouts::pipeline_layout(const Sets& sets) {
+Result<VkPipelineLayout> Layouts::pipeline_layout(const Sets& sets, std::uint32_t pushed_bytes) {
   const std::lock_guard lock(mutex_);
-  VkPipelineLayout& layout = pipeline_layouts_[sets];
+  VkPipelineLayout& layout = pipeline_layouts_[{sets, pushed_bytes}];
   if (layout != VK_NULL_HANDLE) return layout;
 
-  const VkPushConstantRange push{all_stages, 0, sizeof(Push)};
+  const VkPushConstantRange push{all_stages, 0, pushed_bytes};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                         .setLayoutCount = static_cast<std::uint32_t>(sets.size()),
                                         .pSetLayouts = sets.data(),
-                                        .pushConstantRangeCount = 1,
+                                        .pushConstantRangeCount = pushed_bytes > 0 ? 1U : 0U,
                                         .pPushConstantRanges = &push};
   FENCELINE_TRY(
       create(layout, "create a pipeline layout", context_.vkCreatePipelineLayout, context_.device, &info, nullptr));

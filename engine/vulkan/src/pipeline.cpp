@@ -2,239 +2,138 @@
 
 #include <algorithm>
 
-#include "formats.hpp"
+#include "pipeline_state.hpp"
 #include "requirements.hpp"
+#include "rewrite/rewrite.hpp"
 
 namespace fenceline::vulkan {
 namespace {
 
-template <class Enum, class Vulkan, std::size_t count>
-Vulkan pick(Enum value, const Vulkan (&choices)[count]) {
-  return choices[static_cast<std::size_t>(value)];
-}
-
-VkPrimitiveTopology to_vulkan(Topology topology) {
-  return pick(topology,
-              {VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
-               VK_PRIMITIVE_TOPOLOGY_LINE_LIST, VK_PRIMITIVE_TOPOLOGY_LINE_STRIP, VK_PRIMITIVE_TOPOLOGY_POINT_LIST});
-}
-
-VkBlendFactor to_vulkan(BlendFactor factor) {
-  return pick(
-      factor,
-      {VK_BLEND_FACTOR_ZERO, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_SRC_COLOR, VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR,
-       VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, VK_BLEND_FACTOR_DST_COLOR,
-       VK_BLEND_FACTOR_ONE_MINUS_DST_COLOR, VK_BLEND_FACTOR_DST_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_DST_ALPHA});
-}
-
-VkBlendOp to_vulkan(BlendOp op) {
-  return pick(op,
-              {VK_BLEND_OP_ADD, VK_BLEND_OP_SUBTRACT, VK_BLEND_OP_REVERSE_SUBTRACT, VK_BLEND_OP_MIN, VK_BLEND_OP_MAX});
-}
-
-VkStencilOp to_vulkan(StencilOp op) {
-  return pick(op, {VK_STENCIL_OP_KEEP, VK_STENCIL_OP_ZERO, VK_STENCIL_OP_REPLACE, VK_STENCIL_OP_INCREMENT_AND_CLAMP,
-                   VK_STENCIL_OP_DECREMENT_AND_CLAMP, VK_STENCIL_OP_INVERT, VK_STENCIL_OP_INCREMENT_AND_WRAP,
-                   VK_STENCIL_OP_DECREMENT_AND_WRAP});
-}
-
-VkPipelineColorBlendAttachmentState blend_state(const ColorOutput& output) {
-  const auto& [color, alpha] = output.blend;
-  return {output.blend != Blend{}, to_vulkan(color.source), to_vulkan(color.target), to_vulkan(color.op),
-          to_vulkan(alpha.source), to_vulkan(alpha.target), to_vulkan(alpha.op),     output.write_mask & 0b1111U};
-}
-
-VkPipelineDepthStencilStateCreateInfo depth_state(const DepthState& depth) {
-  const auto face = [&](const StencilFace& stencil) {
-    return VkStencilOpState{to_vulkan(stencil.fail),       to_vulkan(stencil.pass),
-                            to_vulkan(stencil.depth_fail), vulkan::to_vulkan(stencil.compare),
-                            depth.stencil_read_mask,       depth.stencil_write_mask};
-  };
-  const FormatInfo& format = format_info(depth.format);
-  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-          .depthTestEnable = format.depth,
-          .depthWriteEnable = format.depth && depth.write,
-          .depthCompareOp = vulkan::to_vulkan(depth.compare),
-          .stencilTestEnable = format.stencil,
-          .front = face(depth.stencil_front),
-          .back = face(depth.stencil_back)};
-}
-
-VkPipelineRasterizationStateCreateInfo raster_state(const RenderPipelineDesc& desc) {
-  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-          .cullMode = pick(desc.cull, {VK_CULL_MODE_NONE, VK_CULL_MODE_BACK_BIT, VK_CULL_MODE_FRONT_BIT}),
-          .frontFace = pick(desc.front, {VK_FRONT_FACE_COUNTER_CLOCKWISE, VK_FRONT_FACE_CLOCKWISE}),
-          .depthBiasEnable = desc.depth.bias != 0 || desc.depth.slope_bias != 0,
-          .depthBiasConstantFactor = desc.depth.bias,
-          .depthBiasSlopeFactor = desc.depth.slope_bias,
-          .lineWidth = 1};
-}
-
-struct VertexInput {
-  explicit VertexInput(std::span<const VertexStream> streams) {
-    std::uint32_t& stream_index = info.vertexBindingDescriptionCount;
-    std::uint32_t& location = info.vertexAttributeDescriptionCount;
-    for (const VertexStream& stream : streams) {
-      for (const VertexAttribute& attribute : stream.attributes) {
-        attributes[location] = {location, stream_index, vulkan::to_vulkan(attribute.format), attribute.offset};
-        ++location;
-      }
-      bindings[stream_index] = {stream_index, stream.stride,
-                                stream.per_instance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX};
-      ++stream_index;
-    }
+// Shader modules, for as long as a pipeline is being made from them.
+class Modules {
+ public:
+  explicit Modules(const Context& context) : context_(context) {}
+  Modules(const Modules&) = delete;
+  ~Modules() {
+    for (const auto& stage : stages) context_.vkDestroyShaderModule(context_.device, stage.module, nullptr);
   }
 
-  std::array<VkVertexInputBindingDescription, max_vertex_streams> bindings{};
-  std::array<VkVertexInputAttributeDescription, max_vertex_attributes> attributes{};
-  VkPipelineVertexInputStateCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-                                            .pVertexBindingDescriptions = bindings.data(),
-                                            .pVertexAttributeDescriptions = attributes.data()};
+  Result<> add(const seam::Stage& stage, std::span<const std::uint32_t> words) {
+    const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(), words.data()};
+    stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                      .stage = stage_bit(stage),
+                      .pName = stage.module.entry().string(2).data()});  // the parser has seen its terminator
+    return create(stages.back().module, "load a shader", context_.vkCreateShaderModule, context_.device, &info, nullptr);
+  }
+
+  std::vector<VkPipelineShaderStageCreateInfo> stages;
+
+ private:
+  const Context& context_;
 };
 
-template <class Container>
-std::uint32_t count_of(const Container& container) {
-  return static_cast<std::uint32_t>(container.size());
+// lavapipe draws simple shaders to one 8-bit target by a short cut that misreads their push constants.
+bool misreads_pushed_constants(const Context& context, const RenderPipelineDesc& desc, const seam::Program& program) {
+  return context.can.linear_rasteriser && desc.color.size() == 1 && desc.depth.format == Format::none &&
+         (desc.color[0].format == Format::rgba8_unorm || desc.color[0].format == Format::bgra8_unorm) &&
+         std::ranges::count(program.stages[1].variables, spv::StorageClass::PushConstant, &seam::Variable::storage) > 0;
 }
 
 }  // namespace
 
-// Gives a pipeline its layout, and holds its shader modules while it is being made.
-class Pipeline::Stages {
- public:
-  explicit Stages(Descriptors& descriptors) : descriptors_(descriptors), context_(descriptors.context) {}
-  Stages(const Stages&) = delete;
-  ~Stages() {
-    for (const auto& stage : infos) context_.vkDestroyShaderModule(context_.device, stage.module, nullptr);
-  }
-
-  Result<std::unique_ptr<Pipeline>> start(const seam::PipelineLayout& declared) {
-    auto pipeline = std::make_unique<Pipeline>(context_);
-    std::array<BindingTypes, max_groups + 1> types{};
-    for (std::uint32_t set = 0; set < max_groups; ++set) {
-      std::ranges::transform(declared.groups[set], types[set].begin(),
-                             [](seam::BindingShape shape) { return shape.type; });
-      in_table_[set] = descriptors_.table.holds(types[set]);
-      if (!in_table_[set]) continue;
-      types[set] = {};
-      pipeline->table = descriptors_.table.set;
-    }
-    FENCELINE_TRY(check_descriptor_limits(context_, types));
-    Layouts::Sets sets{};
-    for (std::uint32_t set = 0; set < sets.size(); ++set) {
-      const auto layout = descriptors_.layouts.set_layout(types[set]);
-      FENCELINE_TRY(layout);
-      sets[set] = (*layout)->handle;
-    }
-    if (pipeline->table != VK_NULL_HANDLE) sets[table_set] = descriptors_.table.layout;
-    const auto layout = descriptors_.layouts.pipeline_layout(sets);
-    FENCELINE_TRY(layout);
-    pipeline->layout = *layout;
-    pipeline->constants_bytes = declared.constants_bytes;
-    return pipeline;
-  }
-
-  Result<> add(const Shader& shader, VkShaderStageFlagBits stage) {
-    if (shader.spirv.empty()) return {};
-    FENCELINE_TRY(check_features(context_, shader));
-    const std::vector<std::uint32_t> words = redirect_to_table(shader.spirv, in_table_);
-    const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                        .codeSize = words.size() * sizeof(std::uint32_t),
-                                        .pCode = words.data()};
-    infos.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .pName = "main"});
-    return vulkan::create(infos.back().module, "load a shader", context_.vkCreateShaderModule, context_.device, &info,
-                          nullptr);
-  }
-
-  template <class Function, class Info>
-  Result<std::unique_ptr<seam::Pipeline>> finish(std::unique_ptr<Pipeline> pipeline, std::string_view name,
-                                                 Function function, const Info& info) const {
-    FENCELINE_TRY(vulkan::create(pipeline->handle, "create a pipeline", function, context_.device, VkPipelineCache{},
-                                 1U, &info, nullptr));
-    context_.set_name(VK_OBJECT_TYPE_PIPELINE, pipeline->handle, name);
-    return pipeline;
-  }
-
-  std::vector<VkPipelineShaderStageCreateInfo> infos;
-
- private:
-  Descriptors& descriptors_;
-  const Context& context_;
-  std::array<bool, max_groups> in_table_{};
-};
-
-Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptors, const RenderPipelineDesc& desc,
-                                                         const seam::PipelineLayout& declared) {
-  Stages stages(descriptors);
-  auto started = stages.start(declared);
-  FENCELINE_TRY(started);
-  FENCELINE_TRY(stages.add(desc.vertex, VK_SHADER_STAGE_VERTEX_BIT));
-  FENCELINE_TRY(stages.add(desc.fragment, VK_SHADER_STAGE_FRAGMENT_BIT));
-  Pipeline& pipeline = **started;
-  pipeline.stream_count = count_of(desc.streams);
-  pipeline.merges =
-      descriptors.context.can.merged_draws && std::ranges::none_of(desc.streams, &VertexStream::per_instance);
-  if (!desc.streams.empty()) pipeline.first_stride = seam::ElementSize(desc.streams[0].stride);
-
-  std::vector<VkFormat> formats;
-  std::vector<VkPipelineColorBlendAttachmentState> blends;
-  for (const ColorOutput& output : desc.color) {
-    formats.push_back(vulkan::to_vulkan(output.format));
-    blends.push_back(blend_state(output));
-  }
-  const VkFormat depth_format = vulkan::to_vulkan(desc.depth.format);
-  const VkPipelineRenderingCreateInfo rendering{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-      .colorAttachmentCount = count_of(formats),
-      .pColorAttachmentFormats = formats.data(),
-      .depthAttachmentFormat = depth_format,
-      .stencilAttachmentFormat = format_info(desc.depth.format).stencil ? depth_format : VK_FORMAT_UNDEFINED};
-  const VertexInput vertex_input(desc.streams);
-  const VkPipelineInputAssemblyStateCreateInfo assembly{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = to_vulkan(desc.topology),
-      .primitiveRestartEnable = desc.topology == Topology::triangle_strip || desc.topology == Topology::line_strip};
-  const VkPipelineViewportStateCreateInfo viewport{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo raster = raster_state(desc);
-  const VkPipelineMultisampleStateCreateInfo multisample{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-      .rasterizationSamples = static_cast<VkSampleCountFlagBits>(desc.samples),
-      .alphaToCoverageEnable = desc.alpha_to_coverage};
-  const VkPipelineDepthStencilStateCreateInfo depth = depth_state(desc.depth);
-  const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                  .attachmentCount = count_of(blends),
-                                                  .pAttachments = blends.data()};
-  const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
-                                  VK_DYNAMIC_STATE_STENCIL_REFERENCE};
-  const VkPipelineDynamicStateCreateInfo dynamic{.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-                                                 .dynamicStateCount = count_of(dynamic_states),
-                                                 .pDynamicStates = dynamic_states.data()};
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .pNext = &rendering,
-                                          .stageCount = count_of(stages.infos),
-                                          .pStages = stages.infos.data(),
-                                          .pVertexInputState = &vertex_input.info,
-                                          .pInputAssemblyState = &assembly,
-                                          .pViewportState = &viewport,
-                                          .pRasterizationState = &raster,
-                                          .pMultisampleState = &multisample,
-                                          .pDepthStencilState = &depth,
-                                          .pColorBlendState = &blend,
-                                          .pDynamicState = &dynamic,
-                                          .layout = pipeline.layout};
-  return stages.finish(std::move(*started), desc.name, descriptors.context.vkCreateGraphicsPipelines, info);
+std::uint32_t stage_locations(const Context& context) {
+  const VkPhysicalDeviceLimits& limits = context.properties.limits;
+  return std::min(limits.maxVertexOutputComponents, limits.maxFragmentInputComponents) / 4;
 }
 
-Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptors, const ComputePipelineDesc& desc,
-                                                         const seam::PipelineLayout& declared) {
-  Stages stages(descriptors);
-  auto started = stages.start(declared);
-  FENCELINE_TRY(started);
-  FENCELINE_TRY(stages.add(desc.compute, VK_SHADER_STAGE_COMPUTE_BIT));
-  const VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages.infos[0], .layout = (*started)->layout};
-  return stages.finish(std::move(*started), desc.name, descriptors.context.vkCreateComputePipelines, info);
+template <class Desc>
+class Pipeline::Builder {
+ public:
+  Builder(Descriptors& descriptors, VkPipelineCache cache, const Desc& desc, const seam::Program& program)
+      : descriptors_(descriptors), context_(descriptors.context), cache_(cache), desc_(desc), program_(program) {}
+
+  Result<std::unique_ptr<seam::Pipeline>> build(std::span<const VertexStream> streams, bool may_merge, bool may_push) {
+    for (const seam::Stage& stage : program_.stages) FENCELINE_TRY(context_.shaders.check(stage));
+    FENCELINE_TRY(check_descriptor_limits(context_, program_.sets));
+    const rewrite::Room room{may_push ? context_.properties.limits.maxPushConstantsSize : 0, stage_locations(context_),
+                             descriptors_.table.set != VK_NULL_HANDLE};
+    const auto plan = rewrite::plan_as_written(program_, room);
+    FENCELINE_TRY(plan);
+    auto as_written = build_form(*plan, streams, nullptr);
+    FENCELINE_TRY(as_written);
+
+    may_merge &= context_.can.merged_draws && std::ranges::all_of(program_.stages, is_all_known);
+    if (const auto merged_plan = may_merge ? rewrite::plan_merged(program_, streams, room) : std::nullopt) {
+      auto merged = build_form(*merged_plan, streams, as_written->get());
+      FENCELINE_TRY(merged);
+      (*as_written)->merged = std::move(*merged);
+    }
+    return std::move(*as_written);
+  }
+
+ private:
+  Result<std::unique_ptr<Pipeline>> build_form(const rewrite::Plan& plan, std::span<const VertexStream> streams, const Pipeline* as_written) {
+    auto form = std::make_unique<Pipeline>(context_);
+    form->merges = plan.merged;
+    form->record = plan.record;
+    form->stream_count = static_cast<std::uint32_t>(streams.size());
+    if (seam::shifts_first_stream(streams)) form->shifted_stride.emplace(streams[0].stride);
+    FENCELINE_TRY(lay_out(*form, plan));
+
+    std::vector<seam::spirv::Words> words;
+    words.reserve(program_.stages.size());
+    for (const seam::Stage& stage : program_.stages) words.push_back(rewrite::apply(plan, program_, stage, context_.shaders.may_store(stage)));
+    if (as_written != nullptr && words == last_words_) {
+      form->handle = as_written->handle;
+      form->borrows_handle_ = true;
+      return form;
+    }
+    Modules modules(context_);
+    for (std::size_t stage = 0; stage < words.size(); ++stage) FENCELINE_TRY(modules.add(program_.stages[stage], words[stage]));
+    FENCELINE_TRY(compile(form->handle, context_, cache_, form->layout, modules.stages, desc_));
+    context_.set_name(VK_OBJECT_TYPE_PIPELINE, form->handle, desc_.name);
+    last_words_ = std::move(words);
+    return form;
+  }
+
+  Result<> lay_out(Pipeline& form, const rewrite::Plan& plan) {
+    Layouts::Sets sets{};
+    for (std::uint32_t set = 0; set < max_groups; ++set) {
+      const bool bound = plan.record.units[set] == 0;
+      const auto layout = descriptors_.layouts.set_layout(bound ? program_.sets[set] : seam::SetLayout());
+      FENCELINE_TRY(layout);
+      sets[set] = (*layout)->handle;
+      if (bound && !program_.sets[set].empty()) form.sets[set] = *layout;
+    }
+    if (plan.table_set) {
+      form.table = descriptors_.table.set;
+      form.table_set = *plan.table_set;
+      sets[form.table_set] = descriptors_.table.layout;
+    }
+    const bool has_record = plan.record.bytes() > 0;
+    form.pushed_bytes = has_record ? 0 : program_.constants_bytes;
+    const auto layout = descriptors_.layouts.pipeline_layout(sets, has_record ? sizeof(VkDeviceAddress) : form.pushed_bytes);
+    FENCELINE_TRY(layout);
+    form.layout = *layout;
+    return {};
+  }
+
+  Descriptors& descriptors_;
+  const Context& context_;
+  VkPipelineCache cache_;
+  const Desc& desc_;
+  const seam::Program& program_;
+  std::vector<seam::spirv::Words> last_words_;
+};
+
+Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptors, VkPipelineCache cache, const RenderPipelineDesc& desc,
+                                                         const seam::Program& program) {
+  return Builder(descriptors, cache, desc, program).build(desc.streams, true, !misreads_pushed_constants(descriptors.context, desc, program));
+}
+
+Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptors, VkPipelineCache cache, const ComputePipelineDesc& desc,
+                                                         const seam::Program& program) {
+  return Builder(descriptors, cache, desc, program).build({}, false, true);
 }
 
 }  // namespace fenceline::vulkan

@@ -4,27 +4,38 @@
 
 namespace fenceline::vulkan {
 
-class Pipeline final : public seam::Pipeline {
+// One form of a pipeline.
+class Pipeline final : public seam::MergingPipeline {
  public:
-  static Result<std::unique_ptr<seam::Pipeline>> create(Descriptors& descriptors, const RenderPipelineDesc& desc,
-                                                        const seam::PipelineLayout& declared);
-  static Result<std::unique_ptr<seam::Pipeline>> create(Descriptors& descriptors, const ComputePipelineDesc& desc,
-                                                        const seam::PipelineLayout& declared);
+  // These make the form as written, which owns the merged one.
+  static Result<std::unique_ptr<seam::Pipeline>> create(Descriptors& descriptors, VkPipelineCache cache, const RenderPipelineDesc& desc,
+                                                        const seam::Program& program);
+  static Result<std::unique_ptr<seam::Pipeline>> create(Descriptors& descriptors, VkPipelineCache cache, const ComputePipelineDesc& desc,
+                                                        const seam::Program& program);
   explicit Pipeline(const Context& context) : context_(context) {}
-  ~Pipeline() override { context_.vkDestroyPipeline(context_.device, handle, nullptr); }
+  ~Pipeline() override {
+    if (!borrows_handle_) context_.vkDestroyPipeline(context_.device, handle, nullptr);
+  }
 
   VkPipeline handle{};
   VkPipelineLayout layout{};
-  VkDescriptorSet table{};  // null if it has no group there
-  std::uint32_t constants_bytes = 0;
+  bool merges = false;
+  std::uint32_t pushed_bytes = 0;  // of constants; 0 if they are in its record
   std::uint32_t stream_count = 0;
-  bool merges = false;  // whether first-instance is free to carry a draw's record
-  seam::ElementSize first_stride;
+  std::optional<seam::ElementSize> shifted_stride;  // see seam::shifts_first_stream
+  std::array<const SetLayout*, max_groups> sets{};  // of those that are bound
+  VkDescriptorSet table{};                          // null if it has no group there
+  std::uint32_t table_set = 0;
 
  private:
-  class Stages;
+  template <class Desc>
+  class Builder;
 
   const Context& context_;
+  bool borrows_handle_ = false;  // from the form as written, whose shaders needed no change
 };
+
+// What the device has for the values between stages.
+[[nodiscard]] std::uint32_t stage_locations(const Context& context);
 
 }  // namespace fenceline::vulkan

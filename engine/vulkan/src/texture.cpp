@@ -12,15 +12,20 @@ VkImageLayout resting_layout_of(const Context& context, Usage usage) {
 }
 
 View usual_view_of(const TextureShape& shape) {
-  if (has(shape.usage, Usage::sampled)) return {View::Role::sampled, {0, shape.mips}};
-  return {has(shape.usage, Usage::target) ? View::Role::target : View::Role::storage, {0, 1}};
+  if (has(shape.usage, Usage::sampled)) return {View::Role::shader, {0, shape.mips}, shape.type};
+  if (has(shape.usage, Usage::target)) return {View::Role::target, {0, 1}};
+  return {View::Role::shader, {0, 1}, shape.type == TextureType::cube ? TextureType::array : shape.type};
 }
 
-VkImageViewType view_type(TextureType type, const View& view) {
-  if (type == TextureType::flat || view.is_target()) return VK_IMAGE_VIEW_TYPE_2D;
-  if (type == TextureType::volume) return VK_IMAGE_VIEW_TYPE_3D;
-  return type == TextureType::cube && view.role == View::Role::sampled ? VK_IMAGE_VIEW_TYPE_CUBE
-                                                                       : VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+VkImageViewType view_type(TextureType type) {
+  switch (type) {
+    case TextureType::flat: break;
+    case TextureType::array: return VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+    case TextureType::cube: return VK_IMAGE_VIEW_TYPE_CUBE;
+    case TextureType::volume: return VK_IMAGE_VIEW_TYPE_3D;
+    case TextureType::cube_array: return VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
+  }
+  return VK_IMAGE_VIEW_TYPE_2D;
 }
 
 }  // namespace
@@ -54,7 +59,7 @@ Result<std::unique_ptr<Texture>> Texture::create(const Context& context, Texture
                          .arrayLayers = shape.layers,
                          .samples = static_cast<VkSampleCountFlagBits>(shape.samples),
                          .usage = image_usage(shape.format, shape.usage)};
-  if (shape.type == TextureType::cube) info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+  if (shape.type == TextureType::cube || shape.type == TextureType::cube_array) info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
   const ViewFormats view_formats(shape.format);
   if (format_info(shape.format).srgb && has(shape.usage, Usage::target)) {
     info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
@@ -103,7 +108,7 @@ Result<> Texture::create_view(VkImageView& view, const View& wanted) const {
   const VkImageViewCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
       .image = image,
-      .viewType = view_type(shape.type, wanted),
+      .viewType = view_type(wanted.type),
       .format = to_vulkan(wanted.role == View::Role::plain_target ? plain_format(shape.format) : shape.format),
       .subresourceRange = {target ? aspects : aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT, wanted.mips.first,
                            wanted.mips.count, wanted.layer, target ? 1 : shape.layers}};
@@ -112,7 +117,7 @@ Result<> Texture::create_view(VkImageView& view, const View& wanted) const {
 
 Result<VkImageView> Texture::other_view(const View& wanted) {
   const std::lock_guard lock(mutex_);
-  const std::tuple key{wanted.role, wanted.mips.first, wanted.mips.count, wanted.layer};
+  const std::tuple key{wanted.role, wanted.type, wanted.mips.first, wanted.mips.count, wanted.layer};
   if (const auto found = other_views_.find(key); found != other_views_.end()) return found->second;
   VkImageView view{};
   FENCELINE_TRY(create_view(view, wanted));

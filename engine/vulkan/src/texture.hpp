@@ -6,9 +6,10 @@ namespace fenceline::vulkan {
 
 // A way to see part of a texture.
 struct View {
-  enum class Role : std::uint8_t { sampled, storage, target, plain_target };
+  enum class Role : std::uint8_t { shader, target, plain_target };
   Role role{};
   MipRange mips{};
+  TextureType type{};
   std::uint32_t layer = 0;  // of a target; shaders see all layers
   [[nodiscard]] bool is_target() const { return role == Role::target || role == Role::plain_target; }
   friend bool operator==(const View&, const View&) = default;
@@ -53,7 +54,7 @@ class Texture final : public seam::Texture {
   VmaAllocation allocation_{};
   View usual_;
   std::mutex mutex_;  // any thread may record with a texture
-  std::map<std::tuple<View::Role, std::uint32_t, std::uint32_t, std::uint32_t>, VkImageView> other_views_;
+  std::map<std::tuple<View::Role, TextureType, std::uint32_t, std::uint32_t, std::uint32_t>, VkImageView> other_views_;
 };
 
 inline Texture& native(seam::Texture* texture) { return *static_cast<Texture*>(texture); }

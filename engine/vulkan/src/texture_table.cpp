@@ -1,7 +1,6 @@
 #include "texture_table.hpp"
 
 #include <algorithm>
-#include <fenceline/seam/text.hpp>
 
 namespace fenceline::vulkan {
 
@@ -9,14 +8,11 @@ namespace {
 
 constexpr std::uint32_t entry_size = seam::RangeAllocator::granule;
 
-std::uint32_t transient_entries(const Context& context) { return context.can.table_capacity / 4; }
-
 }  // namespace
 
 TextureTable::TextureTable(const Context& context)
     : context_(context),
-      for_any_(context.can.table_capacity * entry_size),
-      for_transient_(transient_entries(context) * entry_size) {}
+      ranges_(context.can.table_capacity * entry_size) {}
 
 TextureTable::~TextureTable() {
   context_.vkDestroyDescriptorPool(context_.device, pool_, nullptr);
@@ -24,7 +20,7 @@ TextureTable::~TextureTable() {
 }
 
 Result<> TextureTable::open() {
-  const std::uint32_t capacity = context_.can.table_capacity + transient_entries(context_);
+  const std::uint32_t capacity = context_.can.table_capacity;
   if (capacity == 0) return {};
   constexpr std::string_view action = "create the texture table";
 
@@ -53,25 +49,18 @@ Result<> TextureTable::open() {
   return create(set, action, context_.vkAllocateDescriptorSets, context_.device, &set_info);
 }
 
-bool TextureTable::holds(const BindingTypes& types) const {
-  const auto other = std::ranges::find_if(types, [](BindingType type) { return type != BindingType::sampled_texture; });
-  return set != VK_NULL_HANDLE && other != types.begin() && (other == types.end() || *other == BindingType::none);
-}
-
 void TextureTable::write(std::uint32_t first, std::span<const VkDescriptorImageInfo> images) {
-  const auto count = static_cast<std::uint32_t>(images.size());
   const std::lock_guard lock(batch_mutex_);
-  if (image_count_ + count > images_.size()) write_batch();
   has_batch_.store(true, std::memory_order_relaxed);
-  writes_[write_count_++] = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                             nullptr,
-                             set,
-                             0,
-                             first,
-                             count,
-                             VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                             &images_[image_count_]};
-  for (const VkDescriptorImageInfo& image : images) images_[image_count_++] = image;
+  while (!images.empty()) {
+    if (image_count_ == images_.size()) write_batch();
+    const auto count = static_cast<std::uint32_t>(std::min(images.size(), images_.size() - image_count_));
+    writes_[write_count_++] = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, 0, first, count,
+                               VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, &images_[image_count_]};
+    for (const VkDescriptorImageInfo& image : images.first(count)) images_[image_count_++] = image;
+    images = images.subspan(count);
+    first += count;
+  }
 }
 
 void TextureTable::publish() {
@@ -87,15 +76,10 @@ void TextureTable::write_batch() {
   seam::publish_mapped_writes();
 }
 
-Result<TextureTable::Range> TextureTable::allocate(std::uint32_t count, bool transient) {
-  const auto take = [&](seam::RangeAllocator& from, std::uint32_t start) {
-    const auto range = from.allocate(count * entry_size, entry_size);
-    return range.bytes > 0 ? std::optional(Range{start + range.offset / entry_size, &from, range.node}) : std::nullopt;
-  };
-  if (const auto range = transient ? take(for_transient_, context_.can.table_capacity) : std::nullopt) return *range;
-  if (const auto range = take(for_any_, 0)) return *range;
-  return Error{ErrorCode::out_of_memory, seam::text("groups of sampled textures hold ", context_.can.table_capacity,
-                                                    " bindings in all, which is this device's limit")};
+Result<TextureTable::Range> TextureTable::allocate(std::uint32_t count) {
+  const seam::RangeAllocator::Range range = ranges_.allocate(count * entry_size, entry_size);
+  if (range.bytes == 0) return Error{ErrorCode::out_of_memory, "the texture table is full"};
+  return Range{range.offset / entry_size, range.node};
 }
 
 }  // namespace fenceline::vulkan

@@ -1,6 +1,5 @@
-// A group of nothing but sampled textures is not a descriptor set, but a run of entries in one large array. A draw's
-// record says where each of its groups starts, so a change of material needs no bind, and draws can be merged.
-// Shaders declare ordinary samplers; redirect_to_table rewrites them as their pipeline is made.
+// For merged draws, a group's textures and samplers are adjacent entries of one large array. A draw's record says where
+// they start, so a change of material needs no bind. When it is full, draws run as written.
 #pragma once
 
 #include <atomic>
@@ -10,14 +9,11 @@
 
 namespace fenceline::vulkan {
 
-inline constexpr std::uint32_t table_set = max_groups;
-
 class TextureTable {
  public:
   // Adjacent entries.
   struct Range {
     std::uint32_t first = 0;
-    seam::RangeAllocator* from = nullptr;
     std::uint32_t node = 0;
   };
 
@@ -27,12 +23,9 @@ class TextureTable {
 
   // Makes the table, if the device can have one.
   Result<> open();
-  // Whether groups with these bindings live in the table.
-  [[nodiscard]] bool holds(const BindingTypes& types) const;
 
-  // Part of the table is kept for transient groups, so that frames go on when the others have filled the rest.
-  Result<Range> allocate(std::uint32_t count, bool transient);
-  static void free(const Range& range) { range.from->free(range.node); }
+  Result<Range> allocate(std::uint32_t count);
+  void free(const Range& range) { ranges_.free(range.node); }
 
   // Entries are written in batches: they may lie in write-combined memory, which the next lock would wait for.
   void write(std::uint32_t first, std::span<const VkDescriptorImageInfo> images);
@@ -47,8 +40,7 @@ class TextureTable {
 
   const Context& context_;
   VkDescriptorPool pool_{};
-  seam::RangeAllocator for_any_;
-  seam::RangeAllocator for_transient_;  // the entries after those
+  seam::RangeAllocator ranges_;
 
   std::atomic<bool> has_batch_ = false;
   std::mutex batch_mutex_;
@@ -57,8 +49,5 @@ class TextureTable {
   std::array<VkWriteDescriptorSet, 128> writes_{};
   std::array<VkDescriptorImageInfo, 128> images_{};
 };
-
-// Returns a shader in which every sampler of the chosen sets is an entry of the table. The shader has been reflected.
-std::vector<std::uint32_t> redirect_to_table(std::span<const std::uint32_t> words, std::array<bool, max_groups> sets);
 
 }  // namespace fenceline::vulkan

@@ -17,6 +17,7 @@ MTL::TextureType declared_type(const std::string& type) {
   const auto has = [&](const char* part) { return type.find(part) != std::string::npos; };
   if (has("2d_ms<")) return MTL::TextureType2DMultisample;
   if (has("2d_array<")) return MTL::TextureType2DArray;
+  if (has("cube_array<")) return MTL::TextureTypeCubeArray;
   if (has("cube<")) return MTL::TextureTypeCube;
   return has("3d<") ? MTL::TextureType3D : MTL::TextureType2D;
 }
@@ -33,15 +34,15 @@ struct ComputeEncoder : MTL::ComputeCommandEncoder, Encoder {
   void dispatch(MTL::Size threads, Workgroups workgroups, seam::BufferAt indirect) {
     require(pipeline != nullptr, "a dispatch has no pipeline state");
     const auto& state = live<ComputePipelineState>(pipeline);
-    const Workgroups size = state.layout.workgroup_size;
+    const Workgroups size = state.program.workgroup_size;
     require(threads.width * threads.height * threads.depth <= state.max_threads,
             "limit: too many threads in a threadgroup");
     require(threads.width == size.x && threads.height == size.y && threads.depth == size.z,
             "a dispatch's threadgroup is not the size that ", state.code->name, " was written for");
     Inputs inputs;
-    table.gather(*state.code, state.layout, inputs);
+    table.gather(*state.code, state.program, inputs);
     record([=, &state](Run& run) {
-      seam::Dispatch call{run.invoke(state.vulkan.get(), state.layout, inputs), workgroups};
+      seam::Dispatch call{run.invoke(state.vulkan.get(), state.program, inputs), workgroups};
       call.indirect = indirect;
       run.list().dispatch(call);
     });
@@ -115,13 +116,13 @@ seam::Binding ArgumentTable::buffer_binding(const Code& code, const Argument& ar
           .size = size};
 }
 
-seam::Binding ArgumentTable::texture_binding(const Code& code, const Argument& argument, BindingType type) const {
-  require(textures_[argument.slot] != nullptr, "wrong slot: ", code.name, " finds no texture at slot ", argument.slot,
+seam::Binding ArgumentTable::texture_binding(const Code& code, const Argument& argument, UInteger slot, const seam::Declaration& declaration) const {
+  require(textures_[slot] != nullptr, "wrong slot: ", code.name, " finds no texture at slot ", slot,
           " for ", argument.name);
-  auto& texture = live<Texture>(textures_[argument.slot]);
+  auto& texture = live<Texture>(textures_[slot]);
   const auto declares = [&](const char* part) { return argument.type.find(part) != std::string::npos; };
   const Format format = engine_format(texture.format);
-  const bool shadow = argument.type.starts_with("depth");
+  const bool shadow = declares("depth");
   const MTL::TextureUsage needed = (declares("access::write") ? 0 : MTL::TextureUsage{MTL::TextureUsageShaderRead}) |
                                    (declares("write>") ? MTL::TextureUsage{MTL::TextureUsageShaderWrite} : 0);
   require(texture.type == declared_type(argument.type) && format_info(format).integer == declares("int") &&
@@ -132,47 +133,53 @@ seam::Binding ArgumentTable::texture_binding(const Code& code, const Argument& a
   require(!declares("read_write") || can_read_and_write(format), "one shader cannot both read and write ",
           format_info(format).name);
 
-  seam::Binding binding{.type = type, .texture = texture.vulkan(), .mips = texture.mips};
-  if (type == BindingType::storage_texture) {
-    binding.mips.count = 1;
-    return binding;
-  }
-  const UInteger slot = std::ranges::find(code.arguments, argument.name + "Smplr", &Argument::name)->slot;
-  require(samplers_[slot] != nullptr, "wrong slot: ", code.name, " finds no sampler at slot ", slot, " for ",
-          argument.name);
-  const auto& sampler = live<SamplerState>(samplers_[slot]);
-  binding.sampler = sampler.sampler;
-  if (!shadow) binding.sampler.compare.reset();
-  if (!sampler.mipmapped) binding.mips.count = 1;
+  seam::Binding binding{.type = declaration.type, .seen_as = declaration.texture, .texture = texture.vulkan(), .mips = texture.mips};
+  if (declaration.type == BindingType::storage_texture) binding.mips.count = 1;
   return binding;
 }
 
-void ArgumentTable::gather(const Code& code, const seam::PipelineLayout& layout, Inputs& inputs) const {
-  inputs.constants.resize(layout.constants_bytes);
+void ArgumentTable::gather_binding(const Code& code, const Argument& argument, const seam::Declaration& declaration, Inputs& inputs) const {
+  // SPIRV-Cross ends the name of each buffer of an array with its index.
+  const bool is_element = argument.table == Argument::buffer && declaration.count > 1;
+  const std::uint32_t first = is_element ? narrow(std::stoul(argument.name.substr(argument.name.rfind('_') + 1))) : 0;
+  for (std::uint32_t element = 0; element < argument.count; ++element) {
+    const Inputs::Place place{argument.group, argument.index, first + element};
+    const UInteger slot = argument.slot + element;
+    bool agrees = true;
+    if (argument.table == Argument::sampler) {
+      require(samplers_[slot] != nullptr, "wrong slot: ", code.name, " finds no sampler at slot ", slot, " for ", argument.name);
+      const auto& state = live<SamplerState>(samplers_[slot]);
+      require(state.mipmapped, "the model's samplers filter between mips");
+      Sampler sampler = state.sampler;
+      if (!declaration.compares.value_or(false)) sampler.compare.reset();
+      agrees = inputs.samplers.emplace(place, sampler).first->second == sampler;
+    } else {
+      const seam::Binding binding = argument.table == Argument::buffer ? buffer_binding(code, argument) : texture_binding(code, argument, slot, declaration);
+      // Vulkan's stages share a binding, and its size is that of the stage that asks for it.
+      seam::Binding& shared = inputs.resources.emplace(place, binding).first->second;
+      agrees = shared.buffer == binding.buffer && shared.texture == binding.texture && shared.mips == binding.mips;
+      if (argument.size_entry) shared = binding;
+    }
+    require(agrees, "wrong slot: the stages of a draw see different things as ", argument.name);
+  }
+}
+
+void ArgumentTable::gather(const Code& code, const seam::Program& program, Inputs& inputs) const {
+  inputs.constants.resize(program.constants_bytes);
   for (const Argument& argument : code.arguments) {
     if (argument.role == Argument::constants) {
       const auto& bytes = buffers_[argument.slot].bytes;
       const UInteger padded =
-          (layout.constants_bytes + code.constants_alignment - 1) / code.constants_alignment * code.constants_alignment;
+          (program.constants_bytes + code.constants_alignment - 1) / code.constants_alignment * code.constants_alignment;
       require(bytes.size() >= padded, "overrun: ", code.name, " reads ", padded, " bytes of constants at slot ",
               argument.slot, ", which has ", bytes.size());
       require(!inputs.has_constants || std::equal(inputs.constants.begin(), inputs.constants.end(), bytes.begin()),
               "the stages of a draw see different constants");
-      std::copy_n(bytes.begin(), layout.constants_bytes, inputs.constants.begin());
+      std::copy_n(bytes.begin(), program.constants_bytes, inputs.constants.begin());
       inputs.has_constants = true;
-    } else if (argument.role == Argument::binding && argument.table != Argument::sampler) {
-      const seam::Binding binding =
-          argument.table == Argument::buffer
-              ? buffer_binding(code, argument)
-              : texture_binding(code, argument, layout.groups[argument.group][argument.index].type);
-      // Vulkan's stages share a binding, and its size is that of the stage that asks for it.
-      seam::Binding& shared = inputs.groups[argument.group][argument.index];
-      require(
-          shared.type == BindingType::none ||
-              (shared.buffer.buffer == binding.buffer.buffer && shared.buffer.offset == binding.buffer.offset &&
-               shared.texture == binding.texture && shared.mips == binding.mips && shared.sampler == binding.sampler),
-          "wrong slot: the stages of a draw see different things as ", argument.name);
-      if (shared.type == BindingType::none || argument.size_entry) shared = binding;
+    } else if (argument.role == Argument::binding) {
+      const seam::SetLayout& layout = program.sets[argument.group];
+      gather_binding(code, argument, *std::ranges::find(layout, argument.index, &seam::Declaration::binding), inputs);
     }
   }
 }

@@ -9,7 +9,9 @@ namespace fenceline::model {
 
 /// What the shaders of one draw or dispatch read, by the groups and bindings of their SPIR-V.
 struct Inputs {
-  std::array<std::array<seam::Binding, max_bindings>, max_groups> groups{};
+  using Place = std::array<std::uint32_t, 3>;  ///< a set, a binding and an element
+  std::map<Place, seam::Binding> resources;
+  std::map<Place, Sampler> samplers;
   std::vector<std::byte> constants;
   bool has_constants = false;
 };
@@ -36,15 +38,12 @@ class Run final : seam::ScratchSource {
   void announce(Texture& texture);
   seam::PassLabel label(const Timer& timer);
   /// The invocation points into `inputs`.
-  seam::Invocation invoke(const seam::Pipeline* pipeline, const seam::PipelineLayout& layout, const Inputs& inputs);
-  /// Makes what invoke needs outside a pass.
-  void prepare(const seam::PipelineLayout& layout);
+  seam::Invocation invoke(const seam::Pipeline* pipeline, const seam::Program& program, const Inputs& inputs);
 
   std::vector<std::function<void()>> afterwards;
 
  private:
   seam::Scratch next_block() override;
-  seam::Binding spare(seam::BindingShape shape);
 
   Device& device_;
   std::size_t scratch_used_ = 0;
@@ -69,8 +68,6 @@ struct CommandBuffer : MTL::CommandBuffer {
     const bool is_new = uses.try_emplace(object, object).second;
     if constexpr (std::is_same_v<Inner, Texture>) {
       if (is_new) preparations.emplace_back([&inner](Run& run) { run.announce(inner); });
-    } else if constexpr (requires { inner.layout; }) {
-      if (is_new) preparations.emplace_back([&inner](Run& run) { run.prepare(inner.layout); });
     }
     return inner;
   }
@@ -134,7 +131,7 @@ class ArgumentTable {
   void set_sampler(const MTL::SamplerState* sampler, UInteger slot);
 
   /// Checks each argument of the code against its slot, and adds it to `inputs`.
-  void gather(const Code& code, const seam::PipelineLayout& layout, Inputs& inputs) const;
+  void gather(const Code& code, const seam::Program& program, Inputs& inputs) const;
   [[nodiscard]] seam::BufferAt vertices(UInteger slot, UInteger bytes) const;
 
  private:
@@ -145,7 +142,8 @@ class ArgumentTable {
   };
 
   [[nodiscard]] seam::Binding buffer_binding(const Code& code, const Argument& argument) const;
-  [[nodiscard]] seam::Binding texture_binding(const Code& code, const Argument& argument, BindingType type) const;
+  [[nodiscard]] seam::Binding texture_binding(const Code& code, const Argument& argument, UInteger slot, const seam::Declaration& declaration) const;
+  void gather_binding(const Code& code, const Argument& argument, const seam::Declaration& declaration, Inputs& inputs) const;
 
   Encoder& encoder_;
   std::array<BufferSlot, 31> buffers_{};

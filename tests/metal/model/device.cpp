@@ -17,8 +17,8 @@ Allocation& allocation_of(const MTL::Resource* resource) {
 TextureShape checked_shape(Device& device, const MTL::TextureDescriptor& descriptor) {
   const MTL::TextureType type = descriptor.type;
   const bool volume = type == MTL::TextureType3D;
-  const bool cube = type == MTL::TextureTypeCube;
-  const bool array = type == MTL::TextureType2DArray;
+  const bool cube = type == MTL::TextureTypeCube || type == MTL::TextureTypeCubeArray;
+  const bool array = type == MTL::TextureType2DArray || type == MTL::TextureTypeCubeArray;
   const bool multisampled = type == MTL::TextureType2DMultisample;
   const Format format = engine_format(descriptor.format);
   const FormatInfo& facts = format_info(format);
@@ -50,11 +50,11 @@ TextureShape checked_shape(Device& device, const MTL::TextureDescriptor& descrip
                    (written ? Usage::storage : Usage::none) | (target ? Usage::target : Usage::none),
           .format = format,
           .type = volume  ? TextureType::volume
-                  : cube  ? TextureType::cube
+                  : cube  ? (array ? TextureType::cube_array : TextureType::cube)
                   : array ? TextureType::array
                           : TextureType::flat,
           .size = {narrow(descriptor.columns), narrow(descriptor.rows), narrow(descriptor.planes)},
-          .layers = cube ? 6 : narrow(descriptor.slices),
+          .layers = (cube ? 6 : 1) * narrow(descriptor.slices),
           .mips = narrow(descriptor.levels),
           .samples = narrow(descriptor.samples)};
 }
@@ -277,7 +277,7 @@ UInteger Texture::height() const { return live<model::Texture>(this).size().heig
 Texture* Texture::newTextureView(PixelFormat format, TextureType type, NS::Range levels, NS::Range slices) {
   auto& parent = live<model::Texture>(this);
   require(!parent.framebuffer_only, "a framebuffer-only texture can have no views");
-  require(type == parent.type || (parent.type == TextureTypeCube && type == TextureType2DArray),
+  require(type == parent.type || ((parent.type == TextureTypeCube || parent.type == TextureTypeCubeArray) && type == TextureType2DArray),
           "a view cannot have this type");
   require(levels.length != 0 && levels.location + levels.length <= parent.mips.count, "overrun: a view's levels");
   require(format == parent.format || model::engine_format(format) == plain_format(model::engine_format(parent.format)),

@@ -20,8 +20,8 @@ struct Mac {
 };
 inline Mac mac;
 
-/// Tells the model which SPIR-V stands for a shader's MSL. It sees those that the backend compiles by itself.
-void add_shader(const Shader& shader);
+/// Tells the model which SPIR-V stands for some MSL. It sees those that the backend compiles by itself.
+void add_shader(std::string_view msl, const Shader& shader);
 
 /// While one lives, no command buffer starts.
 class HeldGpu {

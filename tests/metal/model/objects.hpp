@@ -3,7 +3,7 @@
 
 #include <atomic>
 #include <fenceline/seam/backend.hpp>
-#include <fenceline/seam/text.hpp>
+#include <fenceline/seam/program.hpp>
 #include <map>
 #include <mutex>
 
@@ -70,8 +70,6 @@ struct Device : MTL::Device {
   std::atomic<std::uint64_t> allocated = 0;
 
   // For the GPU's thread alone.
-  std::unique_ptr<seam::Buffer> spare_buffer;
-  std::vector<std::pair<seam::BindingShape, std::unique_ptr<seam::Texture>>> spare_textures;
   std::vector<std::unique_ptr<seam::Buffer>> scratch;
   std::unique_ptr<seam::CommandList> list;
   std::uint64_t submissions = 0;
@@ -138,7 +136,8 @@ struct Argument {
   enum Role { binding, constants, sizes } role{};
   UInteger slot = 0;
   std::uint32_t group = 0;
-  std::uint32_t index = 0;  ///< in its group
+  std::uint32_t index = 0;  ///< its binding
+  std::uint32_t count = 1;  ///< of an array of textures or samplers; one of buffers has an argument for each
   std::string type;         ///< with its address space and access
   std::string name;
   std::optional<UInteger> size_entry;  ///< where the code reads this buffer's length
@@ -151,9 +150,8 @@ struct Code {
   std::string stage;
   std::vector<Argument> arguments;
   std::vector<UInteger> attributes;
+  std::map<std::string, std::string> varyings;  ///< their types, by their `user` names
   UInteger constants_alignment = 4;
-
-  [[nodiscard]] Shader shader() const { return {.name = name, .spirv = spirv}; }
 };
 
 struct Function : MTL::Function {
@@ -183,7 +181,7 @@ struct RenderPipelineState : MTL::RenderPipelineState {
   Ref<Device> device;
   std::shared_ptr<const Code> vertex;
   std::shared_ptr<const Code> fragment;
-  seam::PipelineLayout layout;
+  seam::Program program;
   std::vector<Stream> streams;
   std::vector<ColorOutput> colors;
   Format depth{};
@@ -196,7 +194,7 @@ struct RenderPipelineState : MTL::RenderPipelineState {
 struct ComputePipelineState : MTL::ComputePipelineState {
   Ref<Device> device;
   std::shared_ptr<const Code> code;
-  seam::PipelineLayout layout;
+  seam::Program program;
   UInteger max_threads = 0;
   std::unique_ptr<seam::Pipeline> vulkan;
 };

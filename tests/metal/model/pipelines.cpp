@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "objects.hpp"
+#include "src/translator.hpp"
 
 namespace fenceline::model {
 namespace {
@@ -13,7 +14,7 @@ struct Library : MTL::Library {
 
 struct KnownShaders {
   std::mutex mutex;
-  std::map<std::string, Code> by_text;
+  std::map<std::string, Code> by_text;  // the latest: two modules with one text may differ in what it leaves out
 };
 
 KnownShaders& known() {
@@ -45,12 +46,13 @@ std::optional<Argument> parse_argument(const std::string& parameter, const std::
 
   if (argument.name == "spvBufferSizeConstants") {
     argument.role = Argument::sizes;
-  } else if (argument.type.find("FencelineConstants") != std::string::npos) {
+  } else if (argument.name == "constants") {
     argument.role = Argument::constants;
   } else {
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
     require(std::sscanf(argument.name.c_str(), "set%u_binding%u", &argument.group, &argument.index) == 2,
             "no binding stands behind the argument ", argument.name);
+    if (argument.type.starts_with("array<")) argument.count = narrow(std::stoul(argument.type.substr(argument.type.rfind(',') + 1)));
     const auto entry = numbers_after(text, argument.name + "BufferSize = spvBufferSizeConstants[");
     if (!entry.empty()) argument.size_entry = entry[0];
   }
@@ -78,6 +80,10 @@ std::string parse(const std::string& text, Code& code) {
   const auto line = text.rfind('\n', entry) + 1;
   code.stage = text.substr(line, text.find(' ', line) - line);
   code.attributes = numbers_after(text, "[[attribute(");
+  for (auto at = text.find("[[user("); at != std::string::npos; at = text.find("[[user(", at + 1)) {
+    const auto type = text.find_first_not_of(' ', text.rfind('\n', at) + 1);
+    code.varyings[text.substr(at, text.find(')', at) - at)] = text.substr(type, text.find(' ', type) - type);
+  }
 
   const auto line_end = text.find('\n', entry);
   for (auto start = entry + 7, end = text.find("]]", start); end < line_end;
@@ -85,12 +91,15 @@ std::string parse(const std::string& text, Code& code) {
     const auto argument = parse_argument(text.substr(start, end + 2 - start), text);
     if (!argument) continue;
     constexpr std::array<UInteger, 3> slots{31, 128, 16};
-    if (argument->slot >= slots[argument->table]) return "the slot of " + argument->name + " is out of bounds";
+    if (argument->slot + argument->count > slots[argument->table]) return "the slot of " + argument->name + " is out of bounds";
     for (const Argument& other : code.arguments) {
-      if (other.table == argument->table && other.slot == argument->slot)
+      if (other.table == argument->table && other.slot < argument->slot + argument->count && argument->slot < other.slot + other.count)
         return argument->name + " has the slot of " + other.name;
     }
-    if (argument->role == Argument::constants) code.constants_alignment = alignment_of(text, "FencelineConstants");
+    if (argument->role == Argument::constants) {
+      const std::string& type = argument->type;  // `constant Block& `
+      code.constants_alignment = alignment_of(text, type.substr(type.find(' ') + 1, type.find('&') - type.find(' ') - 1));
+    }
     code.arguments.push_back(*argument);
   }
   return {};
@@ -102,17 +111,30 @@ std::shared_ptr<const Code> code_of(const Ref<MTL::Function>& function, const ch
   return code;
 }
 
-// Returns what Metal would refuse.
+seam::Program program_of(std::initializer_list<const Code*> codes) {
+  std::vector<seam::Stage> stages;
+  for (const Code* code : codes) {
+    if (code != nullptr) stages.push_back(must(seam::load_stage({code->name, code->spirv}, std::nullopt)));
+  }
+  return must(seam::link(std::move(stages)));
+}
+
+// These two return what Metal would refuse.
+std::string match_varyings(const Code& vertex, const Code& fragment) {
+  for (const auto& [name, type] : fragment.varyings) {
+    if (!vertex.varyings.contains(name) || vertex.varyings.at(name) != type) return "the vertex function has no " + type + " as " + name + ")]]";
+  }
+  return {};
+}
+
 std::string read_streams(const MTL::VertexDescriptor& descriptor, RenderPipelineState& pipeline) {
   const auto& inputs = descriptor.inputs.items;
   for (std::size_t location = 0; location < inputs.size(); ++location) {
     const MTL::VertexAttributeDescriptor& input = inputs[location];
     if (input.type == MTL::VertexFormatInvalid) continue;
-    require(location == 0 || inputs[location - 1].type != MTL::VertexFormatInvalid,
-            "the model needs attributes with no gaps");
     require(input.slot < descriptor.buffers.items.size(), "an attribute's buffer index is out of bounds");
     const MTL::VertexBufferLayoutDescriptor& layout = descriptor.buffers.items[input.slot];
-    const VertexAttribute attribute{engine_format(input.type), narrow(input.start)};
+    const VertexAttribute attribute{engine_format(input.type), narrow(input.start), narrow(location)};
     const std::uint32_t reach = attribute.offset + format_info(attribute.format).bytes;
     require(layout.bytes % 4 == 0 && input.start % 4 == 0, "strides and attribute offsets must be multiples of 4");
     require(reach <= layout.bytes, "attribute ", location, " reaches beyond its stride");
@@ -120,11 +142,11 @@ std::string read_streams(const MTL::VertexDescriptor& descriptor, RenderPipeline
       if (argument.table == Argument::buffer && argument.slot == input.slot)
         return argument.name + " shares a slot with vertices";
     }
-    if (pipeline.streams.empty() || pipeline.streams.back().slot != input.slot) {
-      pipeline.streams.push_back({input.slot, narrow(layout.bytes), layout.step == MTL::VertexStepFunctionPerInstance});
-    }
-    pipeline.streams.back().attributes.push_back(attribute);
-    pipeline.streams.back().reach = std::max(pipeline.streams.back().reach, reach);
+    auto stream = std::ranges::lower_bound(pipeline.streams, input.slot, {}, &RenderPipelineState::Stream::slot);
+    if (stream == pipeline.streams.end() || stream->slot != input.slot)
+      stream = pipeline.streams.insert(stream, {input.slot, narrow(layout.bytes), layout.step == MTL::VertexStepFunctionPerInstance});
+    stream->attributes.push_back(attribute);
+    stream->reach = std::max(stream->reach, reach);
   }
   const auto laid_out =
       std::ranges::count_if(descriptor.buffers.items, [](const auto& layout) { return layout.bytes != 0; });
@@ -191,9 +213,9 @@ std::nullptr_t refuse(NS::Error** error, const std::string& reason) {
 
 }  // namespace
 
-void add_shader(const Shader& shader) {
+void add_shader(std::string_view msl, const Shader& shader) {
   const std::scoped_lock lock(known().mutex);
-  known().by_text.try_emplace(std::string(shader.msl.source),
+  known().by_text.insert_or_assign(std::string(msl),
                               Code{std::string(shader.name), {shader.spirv.begin(), shader.spirv.end()}});
 }
 
@@ -212,8 +234,6 @@ const seam::Pipeline* RenderPipelineState::variant(const RasterState& state) {
   for (const Stream& stream : streams) inputs.push_back({stream.stride, stream.attributes, stream.per_instance});
   RenderPipelineDesc desc{
       .name = vertex->name,
-      .vertex = vertex->shader(),
-      .fragment = fragment ? fragment->shader() : Shader{},
       .streams = inputs,
       .topology = topology_of(state.primitive),
       .cull = state.cull == MTL::CullModeBack    ? Cull::back
@@ -225,16 +245,16 @@ const seam::Pipeline* RenderPipelineState::variant(const RasterState& state) {
       .samples = samples,
       .alpha_to_coverage = alpha_to_coverage};
   desc.depth.format = depth;
-  pipeline = must(device->vulkan->create_pipeline(desc, layout));
+  pipeline = must(device->vulkan->create_pipeline(desc, program));
   return pipeline.get();
 }
 
 // Metal is handed MSL alone, so the linker sends the backend's calls of metal::compile through here.
-Result<Ref<MTL::Function>> real_compile(MTL::Device& device, const Shader& shader) asm("__real_" MODEL_COMPILE_SYMBOL);
-Result<Ref<MTL::Function>> watch_compile(MTL::Device& device, const Shader& shader) asm("__wrap_" MODEL_COMPILE_SYMBOL);
-Result<Ref<MTL::Function>> watch_compile(MTL::Device& device, const Shader& shader) {
-  add_shader(shader);
-  return real_compile(device, shader);
+Result<Ref<MTL::Function>> real_compile(MTL::Device&, const seam::Stage&, const metal::Msl&) asm("__real_" MODEL_COMPILE_SYMBOL);
+Result<Ref<MTL::Function>> watch_compile(MTL::Device&, const seam::Stage&, const metal::Msl&) asm("__wrap_" MODEL_COMPILE_SYMBOL);
+Result<Ref<MTL::Function>> watch_compile(MTL::Device& device, const seam::Stage& stage, const metal::Msl& msl) {
+  add_shader(msl.source, {stage.name, stage.module.words()});
+  return real_compile(device, stage, msl);
 }
 
 }  // namespace fenceline::model
@@ -274,10 +294,10 @@ RenderPipelineState* Device::newRenderPipelineState(const RenderPipelineDescript
   pipeline->device = NS::RetainPtr(&live<model::Device>(this));
   pipeline->vertex = model::code_of(wanted.vertex, "vertex");
   if (wanted.fragment) pipeline->fragment = model::code_of(wanted.fragment, "fragment");
-  pipeline->layout = model::must(fenceline::seam::reflect(
-      {pipeline->vertex->shader(), wanted.fragment ? pipeline->fragment->shader() : fenceline::Shader{}}));
+  pipeline->program = model::program_of({pipeline->vertex.get(), pipeline->fragment.get()});
 
-  const std::string complaint = wanted.streams ? model::read_streams(*wanted.streams.get(), *pipeline.get()) : "";
+  std::string complaint = wanted.streams ? model::read_streams(*wanted.streams.get(), *pipeline.get()) : "";
+  if (complaint.empty() && wanted.fragment) complaint = model::match_varyings(*pipeline->vertex, *pipeline->fragment);
   if (!complaint.empty()) return model::refuse(error, complaint);
   for (const UInteger location : pipeline->vertex->attributes) {
     if (wanted.streams && wanted.streams->inputs.object(location)->type != VertexFormatInvalid) continue;
@@ -312,10 +332,8 @@ ComputePipelineState* Device::newComputePipelineState(const ComputePipelineDescr
   pipeline->device = NS::RetainPtr(&live<model::Device>(this));
   pipeline->code = model::code_of(wanted.function, "kernel");
   pipeline->max_threads = wanted.threads != 0 ? wanted.threads : 32;  // unasked, the compiler may allow few
-  const fenceline::Shader shader = pipeline->code->shader();
-  pipeline->layout = model::must(fenceline::seam::reflect({shader}));
-  pipeline->vulkan = model::must(
-      pipeline->device->vulkan->create_pipeline(fenceline::ComputePipelineDesc{shader.name, shader}, pipeline->layout));
+  pipeline->program = model::program_of({pipeline->code.get()});
+  pipeline->vulkan = model::must(pipeline->device->vulkan->create_pipeline(fenceline::ComputePipelineDesc{pipeline->code->name}, pipeline->program));
   return pipeline;
 }
 

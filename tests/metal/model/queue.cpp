@@ -166,58 +166,28 @@ seam::PassLabel Run::label(const Timer& timer) {
   return {.timer = static_cast<std::uint32_t>(timers_.size() - 1)};
 }
 
-void Run::prepare(const seam::PipelineLayout& layout) {
-  for (const seam::GroupLayout& group : layout.groups) {
-    for (const seam::BindingShape shape : group) {
-      if (shape.type != BindingType::none) spare(shape);
-    }
-  }
-}
-
-// MSL leaves out the bindings that a shader does not use, but a Vulkan group needs something in each.
-seam::Binding Run::spare(seam::BindingShape shape) {
-  if (shape.type == BindingType::uniform_buffer || shape.type == BindingType::storage_buffer) {
-    if (!device_.spare_buffer) device_.spare_buffer = must(device_.vulkan->create_buffer({.size = 256}));
-    return {.type = shape.type, .buffer = {device_.spare_buffer.get(), 0}, .size = 256};
-  }
-  auto& textures = device_.spare_textures;
-  auto found = std::ranges::find_if(textures, [&](const auto& entry) { return entry.first == shape; });
-  if (found == textures.end()) {
-    const TextureShape wanted{.usage = shape.type == BindingType::storage_texture ? Usage::storage
-                                       : shape.multisampled                       ? Usage::sampled | Usage::target
-                                                                                  : Usage::sampled,
-                              .format = shape.shadow    ? Format::depth32_float
-                                        : shape.integer ? Format::rgba8_uint
-                                                        : Format::rgba8_unorm,
-                              .type = shape.texture,
-                              .size = {1, 1},
-                              .layers = shape.texture == TextureType::cube ? 6U : 1U,
-                              .samples = shape.multisampled ? 4U : 1U};
-    found = textures.emplace(found, shape, must(device_.vulkan->create_texture({.shape = wanted})));
-    seam::Texture* const created[] = {found->second.get()};
-    list().copy({.created = created});
-  }
-  Sampler sampler{Filter::nearest, Filter::nearest, Filter::nearest};
-  if (shape.shadow) sampler.compare = Compare::always;
-  return {.type = shape.type, .texture = found->second.get(), .mips = {0, 1}, .sampler = sampler};
-}
-
-seam::Invocation Run::invoke(const seam::Pipeline* pipeline, const seam::PipelineLayout& layout, const Inputs& inputs) {
+seam::Invocation Run::invoke(const seam::Pipeline* pipeline, const seam::Program& program, const Inputs& inputs) {
   seam::Invocation invocation{.pipeline = pipeline, .constants = inputs.constants.data()};
   for (std::uint32_t set = 0; set < max_groups; ++set) {
     std::vector<seam::Binding> bindings;
-    std::vector<std::uint64_t> key;
-    for (std::uint32_t i = 0; i < max_bindings && layout.groups[set][i].type != BindingType::none; ++i) {
-      const seam::Binding& given = inputs.groups[set][i];
-      seam::Binding& binding =
-          bindings.emplace_back(given.type != BindingType::none ? given : spare(layout.groups[set][i]));
-      append_identity(key, binding);
+    std::vector<std::uint64_t> key{reinterpret_cast<std::uintptr_t>(&program), set};
+    for (const seam::Declaration& declaration : program.sets[set]) {
+      for (std::uint32_t element = 0; element < declaration.count; ++element) {
+        const Inputs::Place place{set, declaration.binding, element};
+        require((declaration.type == BindingType::sampler || inputs.resources.contains(place)) &&
+                    (!declaration.with_sampler || inputs.samplers.contains(place)),
+                "the MSL has no argument for set ", set, ", binding ", declaration.binding);
+        seam::Binding& binding = bindings.emplace_back(seam::Binding{.type = declaration.type});
+        if (declaration.type != BindingType::sampler) binding = inputs.resources.at(place);
+        if (declaration.with_sampler) binding.sampler = inputs.samplers.at(place);
+        append_identity(key, binding);
+      }
     }
     if (bindings.empty()) continue;
     auto& group = groups_[key];
     if (!group) {
       group = device_.vulkan->create_group();
-      must(group->fill(bindings, &list()));
+      must(group->fill(*pipeline, set, bindings, &list()));
     }
     invocation.groups[set] = group.get();
   }

@@ -117,11 +117,11 @@ void RenderEncoder::draw(MTL::PrimitiveType primitive, seam::Draw call) {
     call.vertices.at(i) = vertex.vertices(stream.slot, last * stream.stride + stream.reach);
   }
   Inputs inputs;
-  vertex.gather(*state.vertex, state.layout, inputs);
-  if (state.fragment) fragment.gather(*state.fragment, state.layout, inputs);
+  vertex.gather(*state.vertex, state.program, inputs);
+  if (state.fragment) fragment.gather(*state.fragment, state.program, inputs);
   record([call, inputs, &state, now = raster](Run& run) {
     seam::Draw whole = call;
-    static_cast<seam::Invocation&>(whole) = run.invoke(state.variant(now), state.layout, inputs);
+    static_cast<seam::Invocation&>(whole) = run.invoke(state.variant(now), state.program, inputs);
     whole.indirect = call.indirect;
     run.list().draw(whole);
   });

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "api/core.hpp"
+#include "resources/pipeline_cache.hpp"
 
 namespace fenceline {
 
@@ -39,6 +40,7 @@ Result<std::size_t> seam::match_adapter(std::span<const AdapterInfo> adapters, s
 Result<Device> seam::Access::create_device(std::unique_ptr<Backend> backend, const DeviceDesc& desc) {
   constexpr std::uint64_t least_limit = detail::mebibyte;
   const detail::Call call{"create_device", Where()};
+  detail::load_pipeline_cache(*backend, desc.pipeline_cache);
   Device device(std::make_shared<Core>(std::move(backend), desc));
   FENCELINE_TRY(serve(device.core(), [&](Lock& lock) -> Result<> {
     FENCELINE_TRY(device.core_->frames.set_in_flight(lock, desc.frames_in_flight, call));

@@ -26,17 +26,17 @@ class Core : public std::enable_shared_from_this<Core> {
 
   // resources/
   MovedStorage moved_storage{deletions, allocator};
-  NativeGroups native_groups{context, deletions};
-  const Stores stores{deletions, allocator, moved_storage, native_groups};
+  GroupForms group_forms{context, deletions};
+  const Stores stores{deletions, allocator, moved_storage, group_forms};
   Resources resources{context, relief, stores};
   GroupBuilder groups{context, relief, stores, resources};
-  Buffers buffers{context, relief, stores, resources, groups};
+  Buffers buffers{context, stores, resources, groups};
   Textures textures{context, allocator, resources};
-  Pipelines pipelines{context, relief, resources};
+  Pipelines pipelines{context, relief, group_forms, resources};
 
   // transfer/
   DirectWrites direct_writes;
-  MipLender mips{context, relief, allocator, resources, buffers, groups};
+  MipLender mips{context, relief, resources, buffers, group_forms};
   UploadSets upload_sets{timelines, deletions, allocator, mips};
   FirstMips first_mips{timelines, resources, upload_sets};
   Submitter submitter{context, timelines, buffers, direct_writes, upload_sets, first_mips};

@@ -1,6 +1,7 @@
 // The calls that make, change and destroy resources.
 #include "api/core.hpp"
 #include "resources/checks.hpp"
+#include "resources/pipeline_cache.hpp"
 
 namespace fenceline {
 
@@ -65,7 +66,10 @@ Result<Upload<Texture>> Device::upload_texture(const TextureDesc& desc, Where wh
 
 Result<Group> Device::create_group(const GroupDesc& desc, Where where) {
   return create<GroupKind>(core(), [&](Lock& lock) {
-    return core_->groups.add(lock, {desc.name, where}, desc.bindings, {"create_group", where});
+    const Call call{"create_group", where};
+    if (!desc.bindings.overflowed()) return core_->groups.add(lock, {desc.name, where}, desc.bindings, call);
+    return Result<GroupHandle>(misuse(call, detail::named("group", desc.name), " has ", desc.bindings.size(),
+                                      " bindings, but a braced list holds ", max_braced_items, "; use a vector"));
   });
 }
 
@@ -77,6 +81,15 @@ Result<Pipeline> Device::create_pipeline(const RenderPipelineDesc& desc, Where w
 Result<Pipeline> Device::create_pipeline(const ComputePipelineDesc& desc, Where where) {
   return create<PipelineKind>(core(),
                               [&](Lock& lock) { return core_->pipelines.add(lock, desc, {"create_pipeline", where}); });
+}
+
+Result<std::vector<std::byte>> Device::pipeline_cache() const {
+  return serve(core(), [&](Lock& lock) -> Result<std::vector<std::byte>> {
+    FENCELINE_TRY(core_->context.check_not_lost(lock));
+    auto cache = lock.without([&] { return detail::save_pipeline_cache(core_->context.backend()); });
+    if (!cache) return core_->context.note(lock, cache.error());
+    return cache;
+  });
 }
 
 Result<> Device::write(BufferSlice target, Bytes data, Where where) {

@@ -9,10 +9,18 @@ namespace fenceline::detail {
 // order of their first use, as are the buckets of each and the draws of those, so a list draws alike every frame.
 class DeferredDraws {
  public:
-  explicit DeferredDraws(bool backend_merges) : backend_merges_(backend_merges) {}
+  struct Bucket {
+    std::uint64_t state;
+    std::uint32_t pipeline_rank;
+    std::uint32_t first;
+    std::uint32_t last;
+    std::uint32_t count = 0;
+  };
 
-  // Keeps a copy of the draw, unless it has the state of the list's first: the caller issues those at once.
-  bool defer(const seam::Draw& draw, std::uint32_t stream_count, std::uint32_t constants_bytes);
+  // Null for the state of the list's first draw: the caller issues those at once. It lasts until the next call.
+  Bucket* bucket_for(std::uint64_t state, PipelineHandle pipeline);
+  // Keeps a copy of the draw.
+  void defer(Bucket& bucket, const seam::Draw& draw, std::uint32_t constants_bytes);
   void issue(seam::CommandList& list);
 
  private:
@@ -23,24 +31,15 @@ class DeferredDraws {
     std::size_t constants;
     std::uint32_t next;
   };
-  struct Bucket {
-    std::uint64_t state;
-    std::uint32_t pipeline_rank;
-    std::uint32_t first;
-    std::uint32_t last;
-  };
 
-  [[nodiscard]] std::uint64_t hash_state(const seam::Draw& draw, std::uint32_t stream_count) const;
   std::uint32_t& place_of(std::uint64_t state);
-  Bucket& bucket_of(std::uint64_t state, const seam::Pipeline* pipeline);
 
-  const bool backend_merges_;
   std::uint64_t first_state_ = 0;
   std::vector<Entry> entries_;
   std::vector<std::byte> constants_;
   std::vector<Bucket> buckets_;
   std::vector<std::uint32_t> table_;  // open addressing, from a state to its bucket
-  std::vector<const seam::Pipeline*> pipelines_;
+  std::vector<PipelineHandle> pipelines_;
 };
 
 }  // namespace fenceline::detail

@@ -14,7 +14,8 @@ Result<> encode_dispatch(Stream& stream, const Dispatch& dispatch, const Call& c
     return misuse(call, stream.uses.resources().describe(dispatch.pipeline), " is a render pipeline");
 
   seam::Dispatch resolved;
-  FENCELINE_TRY(resolve_inputs(stream, dispatch, pipeline, {}, resolved, call));
+  Forms forms;
+  FENCELINE_TRY(resolve_inputs(stream, dispatch, pipeline, pipeline.as_written, {}, forms, resolved, call));
   ++stream.counts.dispatches;
   const std::uint32_t most = stream.services.context.info().limits.workgroups;
   const auto& [x, y, z] = resolved.workgroups = dispatch.workgroups;

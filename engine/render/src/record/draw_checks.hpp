@@ -20,6 +20,11 @@ inline BufferUse vertex_use(const Draw& draw, const StreamLayout& stream, bool i
   return use;
 }
 
+inline BufferUse stream_use(const Draw& draw, const StreamLayout& stream, bool indexed) {
+  return stream.per_instance ? use_through(stream, std::uint64_t{draw.first_instance} + draw.instances - 1)
+                             : vertex_use(draw, stream, indexed);
+}
+
 inline bool indices_can_reach_a_vertex(const Draw& draw) {
   return draw.index_type != IndexType::uint16 || draw.base_vertex >= -std::int32_t{UINT16_MAX};
 }

@@ -50,10 +50,7 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
     const StreamLayout& stream = pipeline.streams[index];
     if (indexed && !indirect && !stream.per_instance && !indices_can_reach_a_vertex(draw)) [[unlikely]]
       return misuse(call, "no 16-bit index can make up for a base_vertex of ", draw.base_vertex);
-    const BufferUse use = indirect ? use_through(stream, 0)
-                          : stream.per_instance
-                              ? use_through(stream, std::uint64_t{draw.first_instance} + draw.instances - 1)
-                              : vertex_use(draw, stream, indexed);
+    const BufferUse use = indirect ? use_through(stream, 0) : stream_use(draw, stream, indexed);
     FENCELINE_TRY(resolve(draw.vertices.streams[index], use, resolved_.vertices[index]));
   }
   if (!indirect) return {};
@@ -62,8 +59,7 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   return resolve(draw.indirect, {Usage::indirect, 4, size, "; count is the number of draws"}, resolved_.indirect);
 }
 
-// Checks a draw, and looks up all that it names.
-[[gnu::always_inline]] inline Result<> RenderEncoder::resolve(const Draw& draw, const PipelineFacts& pipeline,
+[[gnu::always_inline]] inline Result<> RenderEncoder::resolve_all_but_inputs(const Draw& draw, const PipelineFacts& pipeline,
                                                               const Call& call) {
   if (&pipeline != pass_.checked_pipeline) {
     if (pipeline.compute || !same_bytes(pipeline.targets, targets_.layout()))
@@ -79,20 +75,42 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   resolved_.first = draw.first;
   resolved_.base_vertex = draw.base_vertex;
   resolved_.first_instance = draw.first_instance;
-  FENCELINE_TRY(resolve_inputs(stream_, draw, pipeline, targets_.all(), resolved_, call));
   return resolve_buffers(draw, pipeline, call);
+}
+
+// Clears `merged` if the draw has to run as written after all.
+[[gnu::always_inline]] inline Result<> RenderEncoder::resolve_inputs(const Draw& draw, const PipelineFacts& pipeline, bool& merged, const Call& call) {
+  for (;; merged = false) {
+    Result<> resolved = detail::resolve_inputs(stream_, draw, pipeline, merged ? pipeline.merged : pipeline.as_written,
+                                               targets_.all(), forms_, resolved_, call);
+    if (resolved || !merged) return resolved;
+    pass_.choice.give_up();
+  }
 }
 
 [[gnu::flatten]] Result<> RenderEncoder::draw(const Draw& draw, bool may_reorder, const Call& call) {
   const Shared<PipelineKind>* pipeline = stream_.uses.look_up(draw.pipeline);
   if (pipeline == nullptr) return stream_.uses.explain_unusable(draw.pipeline, call);
   const PipelineFacts& facts = pipeline->facts;
-  FENCELINE_TRY(resolve(draw, facts, call));
-  ++stream_.counts.draws;
-  if (resolved_.count == 0 || pass_.scissor_is_empty || pass_.viewport_is_empty) return {};
-  if (may_reorder && deferred_.defer(resolved_, facts.stream_count, facts.layout.constants_bytes)) return {};
-  pass_.list->draw(resolved_);
-  run_.follow(stream_, draw, *pipeline, resolved_);
+  FENCELINE_TRY(resolve_all_but_inputs(draw, facts, call));
+  pass_.choice.note_joined(stream_.counts.draws - pass_.draws_counted);
+  pass_.draws_counted = ++stream_.counts.draws;
+
+  const bool shows = resolved_.count != 0 && !pass_.scissor_is_empty && !pass_.viewport_is_empty;
+  const bool can_merge = shows && facts.merged.native != nullptr && !is_indirect(draw);
+  const std::uint64_t state = can_merge || may_reorder ? state_of(draw, resolved_, facts) : 0;
+  DeferredDraws::Bucket* bucket = shows && may_reorder ? deferred_.bucket_for(state, draw.pipeline) : nullptr;
+  bool merged = can_merge && (bucket != nullptr ? bucket->count >= MergeChoice::draws_before_merging : pass_.choice.merges(state));
+  FENCELINE_TRY(resolve_inputs(draw, facts, merged, call));
+  if (!merged) ++stream_.counts.unmerged_draws;
+
+  if (bucket != nullptr) {
+    deferred_.defer(*bucket, resolved_, facts.constants_bytes);
+  } else if (shows) {
+    if (!can_merge) pass_.choice.interrupt();
+    pass_.list->draw(resolved_);
+    run_.follow(stream_, draw, *pipeline, forms_);
+  }
   return {};
 }
 

@@ -25,35 +25,32 @@ struct BufferUse {
          fits(slice.offset, use.size, storage->size);
 }
 
-// A live handle's group, if its bindings are those declared; or else null.
-[[gnu::always_inline]] inline const Shared<GroupKind>* look_up(Uses& uses, GroupHandle handle,
-                                                               const seam::GroupLayout& declared) {
+// The form of a live group, if it has been found to fit the layout and is still whole; or else null.
+[[gnu::always_inline]] inline const GroupForm* look_up(Uses& uses, GroupHandle handle, const FormLayout* layout) {
   const Shared<GroupKind>* group = uses.look_up(handle);
-  return group != nullptr && same_bytes(group->layout, declared) ? group : nullptr;
+  return group != nullptr ? group->form_for(layout) : nullptr;
 }
 
 inline bool has_constants_for(const PipelineFacts& pipeline, Bytes constants) {
-  return constants.size() >= pipeline.layout.constants_bytes;
+  return constants.size() >= pipeline.constants_bytes;
 }
 
 [[gnu::cold]] Error explain_buffer(Uses& uses, BufferSlice slice, const BufferUse& use, const Storage* storage,
                                    const Call& call);
-[[gnu::cold]] Error explain_group(Uses& uses, PipelineHandle pipeline, std::uint32_t set, GroupHandle group,
-                                  const Call& call);
 [[gnu::cold]] Error explain_constants(Resources& resources, PipelineHandle pipeline, std::size_t given,
                                       const Call& call);
 
-// Fails if a buffer is smaller than its block, or a storage texture has another format than its image.
-Result<> check_details(Resources& resources, PipelineHandle pipeline, std::uint32_t set, GroupHandle group,
-                       const seam::BindingDetails& given, const Call& call);
-// Fails if a group names what the pass draws to.
-Result<> check_no_feedback(Resources& resources, GroupHandle group, std::span<const seam::Subresource> targets,
-                           const Call& call);
-// Fails if the groups sample a mip that the pipeline may write through them.
-Result<> check_no_mip_is_sampled_and_stored(Resources& resources, const PipelineFacts& pipeline, const Groups& groups,
-                                            const Call& call);
-// Notes the buffers that the pipeline may write through its groups.
-void note_writes(Uses& uses, const PipelineFacts& pipeline, const Groups& groups, std::uint64_t resize_count);
+// The forms of a command's groups; null for the sets that its pipeline does not use.
+using Forms = std::array<const GroupForm*, max_groups>;
+
+// Checks a group against a set for the first time, and makes its form. It takes the lock. A merged form may fail where
+// the one as written would not.
+Result<const GroupForm*> add_form(Stream& stream, const FormRequest& request, const Call& call);
+
+// Fails if the groups name what the pass draws to, or sample a mip that is written through them. Notes the buffers that
+// are written.
+Result<> check_watched(Uses& uses, const Groups& groups, const Forms& forms, std::span<const seam::Subresource> targets,
+                       std::uint64_t resize_count, const Call& call);
 
 [[gnu::always_inline]] inline Result<> resolve_buffer(Uses& uses, BufferSlice slice, const BufferUse& use,
                                                       seam::BufferAt& resolved, const Call& call) {
@@ -64,33 +61,32 @@ void note_writes(Uses& uses, const PipelineFacts& pipeline, const Groups& groups
   return {};
 }
 
-// Finds the groups and constants that a pipeline declares. `Command` is a Draw or a Dispatch.
+// Finds the groups and constants that a form of a pipeline uses. `Command` is a Draw or a Dispatch.
 template <class Command>
-[[gnu::always_inline]] inline Result<> resolve_inputs(Stream& stream, const Command& command,
-                                                      const PipelineFacts& pipeline,
-                                                      std::span<const seam::Subresource> targets,
-                                                      seam::Invocation& resolved, const Call& call) {
+[[gnu::always_inline]] inline Result<> resolve_inputs(Stream& stream, const Command& command, const PipelineFacts& pipeline,
+                                                      const PipelineForm& form, std::span<const seam::Subresource> targets,
+                                                      Forms& forms, seam::Invocation& resolved, const Call& call) {
   Uses& uses = stream.uses;
   const std::uint64_t resize_count = pipeline.writes ? stream.services.buffers.resize_count() : 0;
-  for (std::uint32_t set = 0; set < max_groups; ++set) {
-    resolved.groups[set] = nullptr;
-    if (!pipeline.declares(set)) continue;
-    const GroupHandle handle = command.groups[set];
-    const Shared<GroupKind>* group = look_up(uses, handle, pipeline.layout.groups[set]);
-    const NativeGroup* native = group != nullptr ? group->native.load(std::memory_order_acquire) : nullptr;
-    if (native == nullptr) [[unlikely]]
-      return explain_group(uses, command.pipeline, set, handle, call);
-    if (pipeline.has_details[set])
-      FENCELINE_TRY(check_details(uses.resources(), command.pipeline, set, handle, native->details, call));
-    if (group->names_targets) FENCELINE_TRY(check_no_feedback(uses.resources(), handle, targets, call));
-    resolved.groups[set] = native->native.get();
+  bool watched = false;
+  forms = {};
+  resolved.groups = {};
+  for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
+    if (form.sets[set] == nullptr) continue;
+    const GroupForm* group = look_up(uses, command.groups[set], form.sets[set]);
+    if (group == nullptr) [[unlikely]] {
+      const auto added = add_form(stream, {command.groups[set], command.pipeline, form, set, stream.lists.open()}, call);
+      FENCELINE_TRY(added);
+      group = *added;
+    }
+    forms[set] = group;
+    resolved.groups[set] = group->native.get();
+    watched |= !group->watched.empty();
   }
   if (!has_constants_for(pipeline, command.constants)) [[unlikely]]
     return explain_constants(uses.resources(), command.pipeline, command.constants.size(), call);
-  if (pipeline.writes_textures)
-    FENCELINE_TRY(check_no_mip_is_sampled_and_stored(uses.resources(), pipeline, command.groups, call));
-  if (pipeline.writes) note_writes(uses, pipeline, command.groups, resize_count);
-  resolved.pipeline = pipeline.native;
+  if (watched) FENCELINE_TRY(check_watched(uses, command.groups, forms, targets, resize_count, call));
+  resolved.pipeline = form.native;
   resolved.constants = command.constants.data();
   return {};
 }

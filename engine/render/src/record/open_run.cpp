@@ -14,19 +14,19 @@ bool OpenRun::were_locks_rare(const Stream& stream) {
 }
 
 void OpenRun::remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline,
-                       const seam::Draw& resolved) {
+                       const Forms& forms) {
   run_->locks_are_rare = were_locks_rare(stream);
   pipeline_handle_ = draw.pipeline;
   pipeline_ = &pipeline;
-  for (std::uint32_t set = 0; set < pipeline.facts.set_count; ++set) {
-    sets_[set] = {};
-    if (resolved.groups[set] == nullptr) continue;
+  const PipelineFacts& facts = pipeline.facts;
+  set_count_ = 0;
+  for (std::uint32_t set = 0; set < facts.set_count; ++set) {
+    if (forms[set] == nullptr) continue;
     const Shared<GroupKind>& group = stream.uses.resources().at(draw.groups[set]);
-    const NativeGroup* native = group.native.load(std::memory_order_acquire);
+    const GroupForm* newest = group.forms.load(std::memory_order_acquire);
     // Another thread may have destroyed the group, or resized one of its buffers, since the draw was checked.
-    if (native == nullptr || native->native.get() != resolved.groups[set]) return close();
-    const auto entry = static_cast<const seam::MergingGroup*>(resolved.groups[set])->table_entry;
-    sets_[set] = {draw.groups[set], &group.native, native, seam::table_bits(set, entry.value_or(0))};
+    if (group.form_for(forms[set]->layout) != forms[set]) return close();
+    sets_[set_count_++] = {set, facts.record.offset_of(set), facts.record.units[set], draw.groups[set], &group.forms, newest, forms[set]};
   }
 }
 

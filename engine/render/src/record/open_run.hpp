@@ -14,9 +14,9 @@ class OpenRun {
   void close() const { run_->room = 0; }
   // Call after a draw that has taken every check has gone to the list.
   void follow(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline,
-              const seam::Draw& resolved) {
-    if (pipeline.facts.writes || stream.failure) close();
-    if (run_->room > 0) remember(stream, draw, pipeline, resolved);
+              const Forms& forms) {
+    if (stream.failure) close();
+    if (run_->room > 0) remember(stream, draw, pipeline, forms);
   }
 
   // Adds a draw to the run if it passes its checks and fits there. Anything else, right or wrong, is left to the
@@ -27,60 +27,63 @@ class OpenRun {
 
  private:
   struct Set {
+    std::uint32_t index;
+    std::uint32_t offset;  // these two, in the record
+    std::uint32_t units;
     GroupHandle handle;
-    const std::atomic<NativeGroup*>* current;
-    const NativeGroup* native;  // null if the pipeline does not declare the set
-    std::uint64_t table_bits;
+    const std::atomic<GroupForm*>* forms;
+    const GroupForm* newest;  // for as long as that is so, the group has not changed
+    const GroupForm* form;
+
+    [[nodiscard]] bool is_bound() const { return units == 0; }
   };
 
   template <bool indexed>
   [[gnu::always_inline]] bool join(Stream& stream, const Draw& draw);
-  bool find_table_entries(Uses& uses, const Draw& draw, const PipelineFacts& pipeline, std::uint64_t& entries);
-  static bool find_shift(Uses& uses, BufferSlice slice, const BufferUse& use, const seam::ElementSize& element,
-                         seam::BufferAt bound, std::uint32_t& shift);
+  bool put_groups(Uses& uses, const Draw& draw);
+  static bool is_bound(Uses& uses, BufferSlice slice, const BufferUse& use, const seam::ElementSize* element,
+                       seam::BufferAt bound, std::uint32_t& shift);
   void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline,
-                const seam::Draw& resolved);
+                const Forms& forms);
   bool were_locks_rare(const Stream& stream);
 
   seam::Run* run_ = &none_;
   PipelineHandle pipeline_handle_;
   const Shared<PipelineKind>* pipeline_ = nullptr;
-  std::array<Set, max_groups> sets_{};
+  std::uint32_t set_count_ = 0;
+  std::array<Set, max_groups> sets_{};  // those that the pipeline uses
   unsigned locks_seen_ = 0;
   std::uint32_t draws_seen_ = 0;
   seam::Run none_;
 };
 
-[[gnu::always_inline]] inline bool OpenRun::find_table_entries(Uses& uses, const Draw& draw,
-                                                               const PipelineFacts& pipeline, std::uint64_t& entries) {
-  for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
-    const Set& last = sets_[set];
-    if (last.native == nullptr) continue;
-    if (draw.groups[set] == last.handle) {
-      if (last.current->load(std::memory_order_relaxed) != last.native) [[unlikely]]
+// What it writes to the next record does no harm if the draw then does not join.
+[[gnu::always_inline]] inline bool OpenRun::put_groups(Uses& uses, const Draw& draw) {
+  for (const Set& last : std::span(sets_.data(), set_count_)) {
+    const GroupForm* form = last.form;
+    if (draw.groups[last.index] == last.handle) {
+      if (last.forms->load(std::memory_order_relaxed) != last.newest) [[unlikely]]
         return false;
-      entries |= last.table_bits;
-      continue;
+    } else {
+      if (last.is_bound()) [[unlikely]]
+        return false;
+      form = look_up(uses, draw.groups[last.index], form->layout);
+      if (form == nullptr || !form->watched.empty()) [[unlikely]]
+        return false;
     }
-    const Shared<GroupKind>* group = look_up(uses, draw.groups[set], pipeline.layout.groups[set]);
-    constexpr std::uint32_t no_entry = Shared<GroupKind>::no_entry;
-    const std::uint32_t entry = group != nullptr ? group->run_entry.load(std::memory_order_acquire) : no_entry;
-    if (entry == no_entry) [[unlikely]]
-      return false;
-    entries |= seam::table_bits(set, entry);
+    if (last.units > 0) run_->put(last.offset, form->units, last.units);
   }
   return true;
 }
 
-// For a buffer that allows a use, and lies where the run has its own bound.
-[[gnu::always_inline]] inline bool OpenRun::find_shift(Uses& uses, BufferSlice slice, const BufferUse& use,
-                                                       const seam::ElementSize& element, seam::BufferAt bound,
-                                                       std::uint32_t& shift) {
+// Whether a buffer allows a use, and lies where the run has its own bound: once shifted, if it has an element size.
+[[gnu::always_inline]] inline bool OpenRun::is_bound(Uses& uses, BufferSlice slice, const BufferUse& use,
+                                                     const seam::ElementSize* element, seam::BufferAt bound, std::uint32_t& shift) {
   const Storage* storage = nullptr;
   if (!look_up(uses, slice, use, storage)) [[unlikely]]
     return false;
   seam::BufferAt at = storage->plus(slice.offset);
-  shift = element.shift(at);
+  if (element != nullptr) shift = element->shift(at);
   return at == bound;
 }
 
@@ -90,9 +93,8 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   if (run.room == 0 || draw.pipeline != pipeline_handle_) [[unlikely]]
     return false;
   const PipelineFacts& pipeline = pipeline_->facts;
-  std::uint64_t table_entries = 0;
   if (pipeline_->destroyed.load(std::memory_order_relaxed) || is_indirect(draw) || !has_count(draw) ||
-      !has_constants_for(pipeline, draw.constants) || !find_table_entries(stream.uses, draw, pipeline, table_entries))
+      !has_constants_for(pipeline, draw.constants) || !put_groups(stream.uses, draw))
       [[unlikely]] {
     return false;
   }
@@ -100,25 +102,31 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   std::uint32_t vertex_shift = 0;
   std::uint32_t index_shift = 0;
   if constexpr (indexed) {
+    const seam::ElementSize width = seam::ElementSize::of(draw.index_type);
     if (draw.index_type != run.index_type || !indices_can_reach_a_vertex(draw) ||
-        !find_shift(stream.uses, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count),
-                    seam::ElementSize::of(draw.index_type), run.indices, index_shift)) [[unlikely]] {
+        !is_bound(stream.uses, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count),
+                    &width, run.indices, index_shift)) [[unlikely]] {
       return false;
     }
   } else if (run.indices.buffer != nullptr) [[unlikely]] {
     return false;
   }
-  const StreamLayout& vertices = pipeline.streams[0];
-  if (pipeline.stream_count > 0 &&
-      !find_shift(stream.uses, draw.vertices.streams[0], vertex_use(draw, vertices, indexed), vertices.stride,
-                  run.vertices, vertex_shift)) [[unlikely]] {
+  const auto stream_is_bound = [&](std::uint32_t index, bool shifts) {
+    const StreamLayout& layout = pipeline.streams[index];
+    return is_bound(stream.uses, draw.vertices.streams[index], shifts ? vertex_use(draw, layout, indexed) : stream_use(draw, layout, indexed),
+                    shifts ? &layout.stride : nullptr, run.vertices[index], vertex_shift);
+  };
+  if (pipeline.shifts_vertices && !stream_is_bound(0, true)) [[unlikely]]
     return false;
+  for (std::uint32_t index = pipeline.shifts_vertices ? 1 : 0; index < pipeline.stream_count; ++index) {
+    if (!stream_is_bound(index, false)) [[unlikely]]
+      return false;
   }
 
   --run.room;
   ++stream.counts.draws;
   run.add(indexed, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift,
-          index_shift, table_entries, draw.constants.data());
+          index_shift, draw.constants.data());
   return true;
 }
 

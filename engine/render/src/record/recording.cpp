@@ -97,6 +97,7 @@ Result<> Recording::append(Lock& lock, Recording& part, const Call& call) {
   stream_.lists.append(part.stream_.lists);
   stream_.counts.passes += part.stream_.counts.passes;
   stream_.counts.draws += part.stream_.counts.draws;
+  stream_.counts.unmerged_draws += part.stream_.counts.unmerged_draws;
   stream_.counts.dispatches += part.stream_.counts.dispatches;
   return stream_.uses.append(part.stream_.uses, call);
 }
@@ -128,8 +129,8 @@ void Recording::report_times(Lock& lock, std::vector<PassTime>& times) {
 
 void Recording::reset(Lock& lock) {
   constexpr std::size_t items_in_a_list = 256;  // for its native pools
-  const auto& [passes, draws, dispatches, copies] = stream_.counts;
-  high_water_.note_use(passes + draws + dispatches + copies + stream_.lists.own_count() * items_in_a_list +
+  const Counts& counts = stream_.counts;
+  high_water_.note_use(counts.passes + counts.draws + counts.dispatches + counts.copies + stream_.lists.own_count() * items_in_a_list +
                        stream_.transients.count());
   stream_.reset(lock);
   reset_keeping_capacity(opening_);

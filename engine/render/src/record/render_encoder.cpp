@@ -8,7 +8,7 @@ Result<> RenderEncoder::begin(const RenderPassDesc& desc, const Call& call) {
   auto pass = targets_.resolve(desc, call);
   FENCELINE_TRY(pass);
   pass->label = stream_.label_pass(desc.name);
-  pass_ = {.list = stream_.lists.open()};
+  pass_ = {.list = stream_.lists.open(), .draws_counted = stream_.counts.draws};
   pass_.list->begin_render(*pass);
   if (stream_.services.context.merges_draws()) run_.attach(static_cast<seam::MergingList*>(pass_.list)->run);
   return {};
@@ -24,6 +24,11 @@ void RenderEncoder::issue_deferred_draws() {
   run_.close();
 }
 
+void RenderEncoder::interrupt_run() {
+  issue_deferred_draws();
+  pass_.choice.interrupt();
+}
+
 Result<> RenderEncoder::set_viewport(Rect viewport, const Call& call) {
   const std::int64_t most = stream_.services.context.info().limits.texture_size;
   const auto reasonable = [&](std::int64_t from, std::int64_t size) {
@@ -34,7 +39,7 @@ Result<> RenderEncoder::set_viewport(Rect viewport, const Call& call) {
     return misuse(call, "a viewport of ", viewport.width, "x", viewport.height, " at (", viewport.x, ", ", viewport.y,
                   ") is beyond the device's limit of ", most);
   }
-  issue_deferred_draws();
+  interrupt_run();
   pass_.viewport_is_empty = empty;
   if (!empty) pass_.list->set_viewport(viewport);
   return {};
@@ -50,13 +55,13 @@ void RenderEncoder::set_scissor(Rect scissor) {
   const Rect clipped{static_cast<std::int32_t>(left), static_cast<std::int32_t>(top),
                      clip(std::int64_t{scissor.x} + scissor.width, target.width) - left,
                      clip(std::int64_t{scissor.y} + scissor.height, target.height) - top};
-  issue_deferred_draws();
+  interrupt_run();
   pass_.scissor_is_empty = clipped.width == 0 || clipped.height == 0;
   if (!pass_.scissor_is_empty) pass_.list->set_scissor(clipped);
 }
 
 void RenderEncoder::set_stencil_reference(std::uint8_t reference) {
-  issue_deferred_draws();
+  interrupt_run();
   pass_.list->set_stencil_reference(reference);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "record/deferred_draws.hpp"
+#include "record/merge_choice.hpp"
 #include "record/open_run.hpp"
 #include "record/targets.hpp"
 
@@ -10,7 +11,7 @@ namespace fenceline::detail {
 class RenderEncoder {
  public:
   explicit RenderEncoder(Stream& stream)
-      : stream_(stream), targets_(stream.uses), deferred_(stream.services.context.merges_draws()) {}
+      : stream_(stream), targets_(stream.uses) {}
 
   Result<> begin(const RenderPassDesc& desc, const Call& call);
   void end();
@@ -29,18 +30,23 @@ class RenderEncoder {
   struct Pass {
     seam::CommandList* list = nullptr;
     const PipelineFacts* checked_pipeline = nullptr;  // it fits the targets
+    MergeChoice choice{};
+    std::uint32_t draws_counted = 0;  // up to the last that took the full path
     bool scissor_is_empty = false;
     bool viewport_is_empty = false;
   };
 
-  Result<> resolve(const Draw& draw, const PipelineFacts& pipeline, const Call& call);
+  Result<> resolve_all_but_inputs(const Draw& draw, const PipelineFacts& pipeline, const Call& call);
   Result<> resolve_buffers(const Draw& draw, const PipelineFacts& pipeline, const Call& call);
+  Result<> resolve_inputs(const Draw& draw, const PipelineFacts& pipeline, bool& merged, const Call& call);
+  void interrupt_run();
   [[gnu::cold]] Error explain_pipeline(PipelineHandle handle, const Call& call);
 
   OpenRun run_;
   Stream& stream_;
   Pass pass_;
   seam::Draw resolved_;  // kept, since clearing a new one would cost as much as filling it
+  Forms forms_{};
   Targets targets_;
   DeferredDraws deferred_;
 };

@@ -9,6 +9,7 @@ namespace fenceline::detail {
 struct Counts {
   std::uint32_t passes = 0;
   std::uint32_t draws = 0;
+  std::uint32_t unmerged_draws = 0;  // so that the short path has one thing to count
   std::uint32_t dispatches = 0;
   std::size_t copies = 0;
 };

@@ -11,7 +11,7 @@ struct Resolver {
   template <class Kind>
   Result<const Shared<Kind>*> find(Handle<Kind> handle) const {
     auto found = resources.find(held, handle, call);
-    if (found) named = {handle, &resources.of(handle).dependents(held, handle), &(*found)->arrival};
+    if (found) named = {&resources.of(handle).dependents(held, handle), &(*found)->arrival};
     return found;
   }
 
@@ -52,16 +52,21 @@ struct Resolver {
                     " from mip ", mips.first);
     }
 
-    Sampler sampler = binding.sampler;
+    resolved = {.type = binding.type, .texture = (*found)->native, .mips = mips};
+    FENCELINE_TRY((*this)(binding.sampler, texture));
+    if (!binding.sampler.compare || format_info(shape.format).depth) return {};
+    return misuse(call, resources.describe(texture), " has no depth format, so its sampler cannot compare");
+  }
+
+  Result<> operator()(const Sampler& sampler, TextureHandle of = {}) const {
     const std::string bad =
         bad_enumerator("Filter", std::max({sampler.magnify, sampler.minify, sampler.mip}), Filter::linear,  //
                        "Wrap", std::max({sampler.wrap_u, sampler.wrap_v, sampler.wrap_w}), Wrap::clamp,     //
                        "Compare", sampler.compare.value_or(Compare::never), Compare::always);
-    if (!bad.empty()) return misuse(call, "the sampler of ", resources.describe(texture), " is wrong: ", bad);
-    if (sampler.compare && !format_info(shape.format).depth)
-      return misuse(call, resources.describe(texture), " has no depth format, so its sampler cannot compare");
-    sampler.anisotropy = std::clamp<std::uint8_t>(sampler.anisotropy, 1, 16);
-    resolved = {.type = binding.type, .texture = (*found)->native, .mips = mips, .sampler = sampler};
+    if (!bad.empty()) return misuse(call, of ? "the sampler of " + resources.describe(of) : "a sampler", " is wrong: ", bad);
+    resolved.type = binding.type;
+    resolved.sampler = sampler;
+    resolved.sampler.anisotropy = std::clamp<std::uint8_t>(sampler.anisotropy, 1, 16);
     return {};
   }
 
@@ -85,21 +90,10 @@ Result<> resolve(const Held& held, Resources& resources, const Limits& limits, c
     case BindingType::storage_buffer: return resolver(binding.buffer.buffer);
     case BindingType::sampled_texture:
     case BindingType::storage_texture: return resolver(binding.texture);
+    case BindingType::sampler: return resolver(binding.sampler);
     case BindingType::none: break;
   }
-  return misuse(call, "a binding has no type; make it with uniform, storage or sampled");
-}
-
-seam::BindingShape shape_of(const seam::Binding& binding) {
-  seam::BindingShape shape(binding.type);
-  if (binding.texture == nullptr) return shape;
-  const TextureShape& texture = binding.texture->shape;
-  const bool sampled = binding.type == BindingType::sampled_texture;
-  shape.texture = !sampled && texture.type == TextureType::cube ? TextureType::array : texture.type;
-  shape.multisampled = texture.samples > 1;
-  shape.integer = format_info(texture.format).integer;
-  shape.shadow = sampled && binding.sampler.compare.has_value();
-  return shape;
+  return misuse(call, "a binding has no type; make it with uniform, storage, sampled or sampler, and leave a gap with at");
 }
 
 }  // namespace fenceline::detail

@@ -7,8 +7,7 @@ namespace fenceline::detail {
 
 // What a group needs of a resource that it names, of whatever kind. It lasts until that is reclaimed.
 struct NamedResource {
-  AnyHandle handle = BufferHandle();
-  Dependents* dependents = nullptr;
+  Dependents* dependents = nullptr;  // null for a sampler
   const Arrival* arrival = nullptr;
 };
 
@@ -21,8 +20,5 @@ struct Moving {
 // Checks a binding, and works out its defaults.
 Result<> resolve(const Held& held, Resources& resources, const Limits& limits, const Binding& binding, Moving moving,
                  const Call& call, seam::Binding& resolved, NamedResource& named);
-
-// What a resolved binding is in a shader's eyes.
-[[nodiscard]] seam::BindingShape shape_of(const seam::Binding& binding);
 
 }  // namespace fenceline::detail

@@ -45,8 +45,7 @@ Result<> Buffers::resize(Lock& lock, BufferHandle buffer, std::uint64_t size, co
   request.alignment = (*found)->alignment;
   Storage storage;
   FENCELINE_TRY(stores_.allocator.allocate(lock, request, storage));
-  Result<> moved = relief_.retry(lock, {"the groups of buffer", name},
-                                 [&] { return move(lock, buffer, storage, call, carry_over); });
+  Result<> moved = move(lock, buffer, storage, call, carry_over);
   spare_name_ = std::move(name);
   if (!moved) stores_.allocator.free(lock, storage);
   return moved;
@@ -54,8 +53,9 @@ Result<> Buffers::resize(Lock& lock, BufferHandle buffer, std::uint64_t size, co
 
 Result<> Buffers::move(Lock& lock, BufferHandle buffer, const Storage& to, const Call& call,
                        const CarryOver& carry_over) {
-  const Turn turn = stores_.native_groups.take_turn(lock);  // so that no group is made from the old storage meanwhile
-  FENCELINE_TRY(groups_.rebuild(lock, turn, buffer, to, call));
+  const Turn turn = stores_.group_forms.take_turn(lock);
+  FENCELINE_TRY(resources_.find(lock, buffer, call));
+  FENCELINE_TRY(groups_.follow_move(lock, turn, buffer, to, call));
 
   Shared<BufferKind>& shared = resources_.of(buffer).edit(lock, buffer);
   const StorageMove moved{&shared.current(), stores_.moved_storage.box(lock, to)};

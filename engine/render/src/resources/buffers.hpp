@@ -21,8 +21,8 @@ struct StorageMove {
 // Makes buffers, and moves them behind their handles. What they hold is the business of transfer/.
 class Buffers {
  public:
-  Buffers(Context& context, Relief& relief, const Stores& stores, Resources& resources, GroupBuilder& groups)
-      : context_(context), relief_(relief), stores_(stores), resources_(resources), groups_(groups) {}
+  Buffers(Context& context, const Stores& stores, Resources& resources, GroupBuilder& groups)
+      : context_(context), stores_(stores), resources_(resources), groups_(groups) {}
 
   static Result<> check_usage(std::string_view name, Usage usage, const Call& call);
   // The request for a buffer of the user's.
@@ -92,7 +92,6 @@ class Buffers {
   Result<> move(Lock& lock, BufferHandle buffer, const Storage& to, const Call& call, const CarryOver& carry_over);
 
   Context& context_;
-  Relief& relief_;
   const Stores stores_;
   Resources& resources_;
   GroupBuilder& groups_;

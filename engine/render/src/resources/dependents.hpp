@@ -12,6 +12,7 @@ class Dependents {
   class Link {
    public:
     void leave() const {
+      if (link_to_this_ == nullptr) return;  // its entry names no resource
       *link_to_this_ = next_;
       if (next_ != nullptr) next_->link_to_this_ = link_to_this_;
     }

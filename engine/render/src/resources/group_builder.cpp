@@ -1,23 +1,40 @@
 #include "resources/group_builder.hpp"
 
-#include <fenceline/seam/merging.hpp>
+#include "resources/group_fit.hpp"
 
 namespace fenceline::detail {
+namespace {
 
-[[gnu::flatten]] Result<GroupHandle> GroupBuilder::add(Lock& lock, const Origin& origin,
-                                                       std::span<const Binding> bindings, const Call& call,
-                                                       seam::CommandList* transient_in) {
-  FENCELINE_TRY(context_.check_not_lost(lock));
+Result<> check_numbers(const Origin& origin, std::span<const Binding> bindings, const Call& call) {
   if (bindings.empty() || bindings.size() > max_bindings)
-    return misuse(call, named("group", origin.name), " has ", bindings.size(), " bindings, but takes 1 to ",
-                  max_bindings);
-  return relief_.retry(lock, {"group", origin.name},
-                       [&] { return try_add(lock, origin, bindings, call, transient_in); });
+    return misuse(call, named("group", origin.name), " has ", bindings.size(), " bindings, but takes 1 to ", max_bindings);
+  std::uint32_t next = 0;
+  for (const Binding& binding : bindings) {
+    const std::uint32_t number = binding.number.value_or(next);
+    if (number > max_binding_number || number + 1 < next) {
+      return misuse(call, named("group", origin.name), " has binding ", number, " out of place; list them in order, from 0 to ",
+                    max_binding_number);
+    }
+    next = number + 1;
+  }
+  return {};
 }
 
-// Adds to resolved_ and named_.
-Result<> GroupBuilder::resolve_all(const Held& held, std::span<const Binding> bindings, Moving moving,
-                                   const Call& call) {
+}  // namespace
+
+[[gnu::flatten]] Result<GroupHandle> GroupBuilder::add(Lock& lock, const Origin& origin, std::span<const Binding> bindings, const Call& call,
+                                                       seam::CommandList* transient_in) {
+  FENCELINE_TRY(context_.check_not_lost(lock));
+  FENCELINE_TRY(check_numbers(origin, bindings, call));
+  FENCELINE_TRY(resources_.make_room<GroupKind>(lock, origin.name));
+  resolved_.clear();
+  FENCELINE_TRY(resolve_all(lock, bindings, {}, call));
+  return add_slot(lock, origin, bindings, transient_in);
+}
+
+// Adds to resolved_, and replaces named_.
+Result<> GroupBuilder::resolve_all(const Held& held, std::span<const Binding> bindings, Moving moving, const Call& call) {
+  named_.clear();
   for (const Binding& binding : bindings) {
     FENCELINE_TRY(resolve(held, resources_, context_.info().limits, binding, moving, call, resolved_.emplace_back(),
                           named_.emplace_back()));
@@ -25,100 +42,91 @@ Result<> GroupBuilder::resolve_all(const Held& held, std::span<const Binding> bi
   return {};
 }
 
-Result<> GroupBuilder::check_named_are_alive(const Held& held, const Call& call) {
-  Result<> alive;
-  for (const NamedResource& named : named_) {
-    Resources::with_kind(named.handle, [&](auto handle) {
-      if (const auto found = resources_.find(held, handle, call); alive && !found) alive = found.error();
-    });
-  }
-  return alive;
-}
-
-Result<GroupHandle> GroupBuilder::try_add(Lock& lock, const Origin& origin, std::span<const Binding> bindings,
-                                          const Call& call, seam::CommandList* transient_in) {
-  const Turn turn = stores_.native_groups.take_turn(lock);
-  FENCELINE_TRY(resources_.check_room<GroupKind>(lock));  // only whoever has the turn adds groups
-  resolved_.clear();
-  named_.clear();
-  FENCELINE_TRY(resolve_all(lock, bindings, {}, call));
-
-  const std::uint64_t destroyed_before = resources_.destroy_count(lock);
-  // A transient group's open recording already keeps things from being freed.
-  const auto hold = transient_in == nullptr ? std::optional(stores_.deletions.hold(lock)) : std::nullopt;
-  const auto native = stores_.native_groups.make(lock, turn, resolved_, transient_in);
-  FENCELINE_TRY(native);
-  const Result<> alive =
-      resources_.destroy_count(lock) == destroyed_before ? Result<>() : check_named_are_alive(lock, call);
-  if (alive) return add_slot(lock, origin, bindings, *native);
-  stores_.native_groups.retire(lock, *native);
-  return alive.error();
-}
-
 GroupHandle GroupBuilder::add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings,
-                                   NativeGroup* native) {
-  seam::GroupLayout layout{};
+                                   seam::CommandList* transient_in) {
   SyncPoint arrival;
-  bool names_targets = false;
-  for (std::size_t index = 0; index < bindings.size(); ++index) {
-    const seam::Binding& resolved = resolved_[index];
-    layout[index] = shape_of(resolved);
-    names_targets |= resolved.texture != nullptr && has(resolved.texture->shape.usage, Usage::target);
-    named_[index].arrival->add_to(arrival);
+  for (const NamedResource& named : named_) {
+    if (named.arrival != nullptr) named.arrival->add_to(arrival);
   }
-
-  const auto entry =
-      context_.merges_draws() ? static_cast<seam::MergingGroup&>(*native->native).table_entry : std::nullopt;
   const GroupHandle handle = resources_.of<GroupKind>().add(held, origin, [&](const auto&, Guarded<GroupKind>& state) {
     for (std::size_t index = 0; index < bindings.size(); ++index) {
-      state.bindings.emplace_back(bindings[index]).mips = resolved_[index].mips;
+      const std::uint32_t next = index == 0 ? 0 : *state.bindings.back().number + 1;
+      Binding& kept = state.bindings.emplace_back(bindings[index]);
+      kept.number = kept.number.value_or(next);
+      kept.mips = state.resolved.emplace_back(resolved_[index]).mips;
       state.links.emplace_back();
     }
-    return Shared<GroupKind>{.layout = layout,
-                             .run_entry = entry && !names_targets ? *entry : Shared<GroupKind>::no_entry,
-                             .names_targets = names_targets,
-                             .arrival = Arrival(arrival),
-                             .native = native,
-                             .bindings = state.bindings};
+    state.transient_in = transient_in;
+    return Shared<GroupKind>{.arrival = Arrival(arrival), .whole = true};
   });
   std::vector<Dependents::Link>& links = resources_.guarded(held, handle).links;
-  for (std::size_t index = 0; index < links.size(); ++index) named_[index].dependents->add(links[index], handle);
+  for (std::size_t index = 0; index < links.size(); ++index) {
+    if (Dependents* dependents = named_[index].dependents) dependents->add(links[index], handle);
+  }
   return handle;
 }
 
-Result<> GroupBuilder::make_rebuilt(Lock& lock, const Turn& turn, BufferHandle buffer, const Call& call) {
-  std::span rest(resolved_);
-  for (Rebuilt& group : rebuilt_) {
-    const std::size_t count = resources_.at(group.handle).bindings.size();
-    // Never from the pools of a transient group's list, which another thread may be recording.
-    const auto native = stores_.native_groups.make(lock, turn, rest.first(count), nullptr);
-    FENCELINE_TRY(native);
-    group.native = *native;
-    rest = rest.subspan(count);
-  }
-  FENCELINE_TRY(resources_.find(lock, buffer, call));
-  return {};
+Result<const GroupForm*> GroupBuilder::add_form(Lock& lock, const FormRequest& request, const Call& call) {
+  return relief_.retry(lock, {"group", resources_.of(request.group).name(request.group)},
+                       [&] { return try_add_form(lock, request, call); });
 }
 
-Result<> GroupBuilder::rebuild(Lock& lock, const Turn& turn, BufferHandle buffer, const Storage& to, const Call& call) {
-  FENCELINE_TRY(resources_.find(lock, buffer, call));
-  rebuilt_.clear();
-  named_.clear();
-  resolved_.clear();
-  resources_.of(buffer).dependents(lock, buffer).for_each([&](GroupHandle group) { rebuilt_.push_back({group}); });
-  if (rebuilt_.empty()) return {};
-  for (const Rebuilt& group : rebuilt_)
-    FENCELINE_TRY(resolve_all(lock, resources_.at(group.handle).bindings, {buffer, &to}, call));
+Result<const GroupForm*> GroupBuilder::try_add_form(Lock& lock, const FormRequest& request, const Call& call) {
+  const Turn turn = stores_.group_forms.take_turn(lock);
+  const GroupHandle handle = request.group;
+  Registry<GroupKind>& groups = resources_.of(handle);
+  if (!groups.is_usable(lock, handle)) return misuse(call, groups.explain_unusable(lock, handle));
+  Shared<GroupKind>& group = groups.edit(lock, handle);
+  const FormLayout* layout = request.form.sets[request.set];
+  if (const GroupForm* known = group.form_for(layout)) return known;  // another thread was quicker
 
-  const auto hold = stores_.deletions.hold(lock);
-  Result<> made = make_rebuilt(lock, turn, buffer, call);
-  for (const auto& [handle, native] : rebuilt_) {
-    Shared<GroupKind>& group = resources_.of(handle).edit(lock, handle);
-    const bool switches = made && Traits<GroupKind>::is_whole(group);
-    if (NativeGroup* unused = switches ? group.native.exchange(native) : native)
-      stores_.native_groups.retire(lock, unused);
+  const Guarded<GroupKind>& state = groups.guarded(lock, handle);
+  fitted_.clear();
+  places_.clear();
+  if (const std::string misfit = fit(resources_, handle, state, layout->declarations, request.set, fitted_, places_); !misfit.empty())
+    return misuse(call, resources_.describe(request.pipeline), " declares ", misfit);
+  // Another list's pools could be reset while the group lives, and its own are for the thread that records it.
+  seam::CommandList* own_list = state.transient_in == request.list ? request.list : nullptr;
+  const auto made = stores_.group_forms.make(lock, turn, *request.form.native, request.set, fitted_, own_list);
+  FENCELINE_TRY(made);
+  GroupForm& form = **made;
+  form.layout = layout;
+  watch(form, state);
+  if (Traits<GroupKind>::is_whole(group)) {
+    form.next = group.forms.load(std::memory_order_relaxed);
+    group.forms.store(&form, std::memory_order_release);
+  } else {
+    stores_.group_forms.retire(lock, &form);  // it broke meanwhile, so this use is its last
   }
-  return made;
+  return &form;
+}
+
+void GroupBuilder::watch(GroupForm& form, const Guarded<GroupKind>& state) const {
+  std::size_t index = 0;
+  for (const seam::Declaration& declaration : form.layout->declarations) {
+    for (const std::size_t end = index + declaration.count; index < end; ++index) {
+      const seam::Texture* texture = fitted_[index].texture;
+      if (declaration.written || (texture != nullptr && has(texture->shape.usage, Usage::target | Usage::storage)))
+        form.watched.push_back({&state.bindings[places_[index]], texture, declaration.written});
+    }
+  }
+}
+
+Result<> GroupBuilder::follow_move(const Held& held, const Turn&, BufferHandle buffer, const Storage& to, const Call& call) {
+  const Dependents& dependents = resources_.of(buffer).dependents(held, buffer);
+  resolved_.clear();
+  Result<> fits;
+  dependents.for_each([&](GroupHandle group) {
+    if (fits) fits = resolve_all(held, resources_.guarded(held, group).bindings, {buffer, &to}, call);
+  });
+  FENCELINE_TRY(fits);
+
+  auto next = resolved_.begin();
+  dependents.for_each([&](GroupHandle group) {
+    for (seam::Binding& binding : resources_.guarded(held, group).resolved) binding = *next++;
+    Traits<GroupKind>::retire_forms(held, stores_, resources_.of(group).edit(held, group));
+  });
+  return {};
 }
 
 }  // namespace fenceline::detail

@@ -1,7 +1,7 @@
 #include "resources/pipeline_checks.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <set>
 
 #include "base/diagnostics.hpp"
 #include "shader/reflection.hpp"
@@ -31,6 +31,17 @@ std::string fault_of(std::span<const VertexStream> streams) {
     }
   }
   return {};
+}
+
+std::string fault_of_locations(std::span<const VertexStream> streams, const Limits& limits) {
+  std::string fault;
+  std::set<std::uint32_t> taken;
+  seam::for_each_attribute(streams, [&](const VertexAttribute&, std::uint32_t location, std::uint32_t) {
+    if (!taken.insert(location).second) fault = text("two attributes are at location ", location);
+    if (location >= limits.attribute_locations)
+      fault = text("an attribute is at location ", location, ", but this device's run from 0 to ", limits.attribute_locations - 1);
+  });
+  return fault;
 }
 
 std::string bad_enumerator_in(const RenderPipelineDesc& desc) {
@@ -79,39 +90,19 @@ std::string fault_of(const seam::Backend& backend, const RenderPipelineDesc& des
   if (desc.depth.format != Format::none && unusable(desc.depth.format, true)) {
     return text(format_info(desc.depth.format).name, " cannot be a depth target with ", desc.samples, " samples");
   }
-  return fault_of(desc.streams);
-}
-
-std::string fault_of(const seam::Backend&, const ComputePipelineDesc&) { return {}; }
-
-std::string fault_of(const Limits& limits, const seam::PipelineLayout& layout) {
-  const auto [x, y, z] = layout.workgroup_size;
-  if (std::uint64_t{x} * y * z > limits.workgroup_invocations ||
-      !std::ranges::equal(std::array{x, y, z}, limits.workgroup_size, std::less_equal{})) {
-    return text("a workgroup of ", x, "x", y, "x", z, " is too large for this device");
-  }
-  if (layout.shared_bytes <= limits.shared_bytes) return {};
-  return text("it has ", layout.shared_bytes, " bytes of shared variables, but this device has ", limits.shared_bytes);
-}
-
-template <class Desc>
-Result<seam::PipelineLayout> check(const seam::Backend& backend, const Desc& desc) {
-  if (std::string problem = fault_of(backend, desc); !problem.empty()) return Error{ErrorCode::misuse, problem};
-  auto layout = reflect(desc);
-  FENCELINE_TRY(layout);
-  if (std::string problem = fault_of(backend.info.limits, *layout); !problem.empty())
-    return Error{ErrorCode::misuse, problem};
-  return layout;
+  const std::string fault = fault_of(desc.streams);
+  return fault.empty() ? fault_of_locations(desc.streams, backend.info.limits) : fault;
 }
 
 }  // namespace
 
-Result<seam::PipelineLayout> check_pipeline(const seam::Backend& backend, const RenderPipelineDesc& desc) {
-  return check(backend, desc);
+Result<seam::Program> check_pipeline(const seam::Backend& backend, const RenderPipelineDesc& desc) {
+  if (std::string problem = fault_of(backend, desc); !problem.empty()) return Error{ErrorCode::misuse, problem};
+  return reflect(desc, backend.info.limits);
 }
 
-Result<seam::PipelineLayout> check_pipeline(const seam::Backend& backend, const ComputePipelineDesc& desc) {
-  return check(backend, desc);
+Result<seam::Program> check_pipeline(const seam::Backend& backend, const ComputePipelineDesc& desc) {
+  return reflect(desc, backend.info.limits);
 }
 
 }  // namespace fenceline::detail

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <fenceline/seam/backend.hpp>
+#include <fenceline/seam/program.hpp>
 
 namespace fenceline::detail {
 
-// These check a description against the device and its shaders, and give what those declare. They ask the backend.
-Result<seam::PipelineLayout> check_pipeline(const seam::Backend& backend, const RenderPipelineDesc& desc);
-Result<seam::PipelineLayout> check_pipeline(const seam::Backend& backend, const ComputePipelineDesc& desc);
+// These check a description against the device and its shaders, and give those, parsed. They ask the backend.
+Result<seam::Program> check_pipeline(const seam::Backend& backend, const RenderPipelineDesc& desc);
+Result<seam::Program> check_pipeline(const seam::Backend& backend, const ComputePipelineDesc& desc);
 
 }  // namespace fenceline::detail

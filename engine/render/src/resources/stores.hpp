@@ -1,7 +1,7 @@
 #pragma once
 
 #include "resources/moved_storage.hpp"
-#include "resources/native_groups.hpp"
+#include "resources/group_forms.hpp"
 
 namespace fenceline::detail {
 
@@ -10,7 +10,7 @@ struct Stores {
   Deletions& deletions;
   Allocator& allocator;
   MovedStorage& moved_storage;
-  NativeGroups& native_groups;
+  GroupForms& group_forms;
 };
 
 }  // namespace fenceline::detail

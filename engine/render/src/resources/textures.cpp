@@ -8,12 +8,14 @@ namespace {
 
 std::uint32_t full_mip_count(Extent size) { return std::bit_width(std::max({size.width, size.height, size.depth})); }
 
+bool has_cubes(TextureType type) { return type == TextureType::cube || type == TextureType::cube_array; }
+
 TextureShape shape_of(const TextureDesc& desc) {
   return {.usage = desc.usage,
           .format = desc.format,
           .type = desc.type,
           .size = desc.size,
-          .layers = desc.type == TextureType::cube && desc.layers == 1 ? 6 : desc.layers,
+          .layers = has_cubes(desc.type) && desc.layers == 1 ? 6 : desc.layers,
           .mips = desc.mips == all_mips ? full_mip_count(desc.size) : desc.mips,
           .samples = desc.samples};
 }
@@ -25,7 +27,7 @@ std::uint64_t first_mip_bytes(const TextureShape& shape) {
 // What is wrong with a shape; empty if nothing is.
 std::string fault_of(const Limits& limits, const TextureShape& shape) {
   if (std::string bad =
-          bad_enumerator("Format", shape.format, last_format, "TextureType", shape.type, TextureType::volume);
+          bad_enumerator("Format", shape.format, last_format, "TextureType", shape.type, TextureType::cube_array);
       !bad.empty()) {
     return "is wrong: " + bad;
   }
@@ -33,15 +35,16 @@ std::string fault_of(const Limits& limits, const TextureShape& shape) {
   const bool volume = shape.type == TextureType::volume;
   const FormatInfo& format = format_info(shape.format);
   const std::uint32_t most = volume ? limits.volume_size : limits.texture_size;
-  const std::uint32_t most_layers = shape.type == TextureType::array ? limits.texture_layers : 1;
+  const std::uint32_t most_layers = shape.type == TextureType::array || has_cubes(shape.type) ? limits.texture_layers : 1;
   if (std::min({width, height, depth}) == 0 || std::max({width, height, depth}) > most) {
     return text("would be ", describe(shape.size), ", but sides run from 1 to ", most, " on this device");
   }
   if (depth > 1 && !volume) return "has a depth, which needs TextureType::volume";
-  if (shape.type == TextureType::cube && width != height) return "is a cube, so its faces must be square";
+  if (has_cubes(shape.type) && width != height) return "is a cube, so its faces must be square";
   if (shape.type == TextureType::cube && shape.layers != 6)
     return text("is a cube, so it has 6 layers, not ", shape.layers);
-  if (shape.type != TextureType::cube && (shape.layers == 0 || shape.layers > most_layers)) {
+  if (has_cubes(shape.type) && shape.layers % 6 != 0) return text("holds cubes, so its layers are a multiple of 6, not ", shape.layers);
+  if (shape.layers == 0 || shape.layers > most_layers) {
     return text("would have ", shape.layers, " layers, but its type allows 1 to ", most_layers);
   }
   if (shape.mips > full_mip_count(shape.size)) {
@@ -63,6 +66,8 @@ std::string fault_of(const Limits& limits, const TextureShape& shape) {
 Result<> check(const Context& context, const TextureDesc& desc, const TextureShape& shape, const Call& call) {
   const auto fault = [&](const auto&... parts) { return misuse(call, named("texture", desc.name), " ", parts...); };
   if (const std::string problem = fault_of(context.info().limits, shape); !problem.empty()) return fault(problem);
+  if (shape.type == TextureType::cube_array && !context.info().limits.cube_arrays)
+    return Error{ErrorCode::unavailable, text(named("texture", desc.name), ": this device has no cube arrays")};
   const std::string_view format = format_info(shape.format).name;
   if (!context.backend().supports(shape.format, shape.usage, shape.samples)) {
     return Error{ErrorCode::unavailable,

@@ -17,7 +17,7 @@ void Reclaimer::free_due(Lock& lock, Clock::time_point start, std::size_t at_lea
 }
 
 void Reclaimer::finish_reclaimed(Lock& lock) {
-  stores_.native_groups.clear_reclaimed(lock);  // first, since a transient group may be cut from its recording's pools
+  stores_.group_forms.clear_reclaimed(lock);  // first, since a transient group may be cut from its recording's pools
   recordings_.recycle_reclaimed(lock);
 }
 
@@ -63,7 +63,7 @@ void Reclaimer::note_present(const Held& held) {
 
 void Reclaimer::sweep_spares(Lock& lock, Sweep which) {
   recordings_.sweep(lock, which);
-  stores_.native_groups.sweep_spares(lock, which);
+  stores_.group_forms.sweep_spares(lock, which);
   stores_.moved_storage.sweep(lock, which);
   sets_.sweep(lock, which);
   stores_.deletions.sweep(lock, which);
@@ -71,7 +71,7 @@ void Reclaimer::sweep_spares(Lock& lock, Sweep which) {
 
 void Reclaimer::sweep_memory(Lock& lock, Sweep which) {
   stores_.allocator.sweep(lock, which);
-  stores_.native_groups.sweep_pools(lock, which);
+  stores_.group_forms.sweep_pools(lock, which);
 }
 
 void Reclaimer::trim(Lock& lock) {

@@ -1,16 +1,13 @@
-// Reads what shaders declare, so that a pipeline needs no layout and every draw can be checked against it.
+// Reads what shaders use, so that a pipeline needs no layout and every draw can be checked against it.
 #pragma once
 
-#include <fenceline/seam/objects.hpp>
-#include <string>
+#include <fenceline/render/reports.hpp>
+#include <fenceline/seam/program.hpp>
 
 namespace fenceline::detail {
 
-// Checks the stages against each other, and against the vertex streams and colour outputs.
-Result<seam::PipelineLayout> reflect(const RenderPipelineDesc& desc);
-Result<seam::PipelineLayout> reflect(const ComputePipelineDesc& desc);
-
-// A layout in GLSL's words, such as "(uniform, sampler2D)".
-std::string describe(const seam::GroupLayout& layout);
+// These load the stages, and check them against each other, the vertex streams, the colour outputs and the limits.
+Result<seam::Program> reflect(const RenderPipelineDesc& desc, const Limits& limits);
+Result<seam::Program> reflect(const ComputePipelineDesc& desc, const Limits& limits);
 
 }  // namespace fenceline::detail

@@ -2,8 +2,8 @@
 
 namespace fenceline::detail {
 
-void FirstMips::add(const Held& held, TextureHandle texture, Ticket data, MipJob job) {
-  if (job.loan) jobs_.emplace(texture.bits(), std::move(job));
+void FirstMips::add(const Held& held, TextureHandle texture, Ticket data, MipLoan loan) {
+  if (loan) loans_.emplace(texture.bits(), std::move(loan));
   if (data.queue == seam::graphics_queue) return generate(held, texture);
   resources_.guarded(held, texture).awaits_mips = true;
   waiting_[data.queue].push(Waiting{texture, data.value});
@@ -35,9 +35,9 @@ void FirstMips::generate(const Held& held, TextureHandle texture) {
   UploadSet& set = sets_.pending(held, seam::graphics_queue);
   shared.arrival.add_to(set.after);
   CopyBatch& batch = set.first_writes_to(shared, state);
-  if (auto job = jobs_.extract(texture.bits())) {
-    batch.filter_mips.emplace_back(shared.native, job.mapped().loan->filter);
-    set.mip_jobs.push_back(std::move(job.mapped()));
+  if (auto loan = loans_.extract(texture.bits())) {
+    batch.filter_mips.emplace_back(shared.native, loan.mapped()->filter);
+    set.mip_loans.push_back(std::move(loan.mapped()));
   } else {
     batch.generate_mips.push_back(shared.native);
   }

@@ -13,8 +13,8 @@ class FirstMips {
   FirstMips(Timelines& timelines, Resources& resources, UploadSets& sets)
       : timelines_(timelines), resources_(resources), sets_(sets) {}
 
-  // `data` is the ticket of the first mip.
-  void add(const Held& held, TextureHandle texture, Ticket data, MipJob job);
+  // `data` is the ticket of the first mip. The loan is empty for a texture that halves evenly.
+  void add(const Held& held, TextureHandle texture, Ticket data, MipLoan loan);
 
   // These put mips that wait into the graphics queue's pending set.
 
@@ -24,7 +24,7 @@ class FirstMips {
   }
   // Call before a handle is destroyed: an open recording may still sample the mips.
   void schedule(const Held& held, TextureHandle texture);
-  // At shutdown, so that their jobs go with the pending set.
+  // At shutdown, so that their loans go with the pending set.
   void schedule_all(const Held& held);
 
  private:
@@ -40,7 +40,7 @@ class FirstMips {
   Resources& resources_;
   UploadSets& sets_;
   ForEachQueue<Fifo<Waiting>> waiting_;
-  std::unordered_map<std::uint64_t, MipJob> jobs_;  // by handle, for textures with odd sides
+  std::unordered_map<std::uint64_t, MipLoan> loans_;  // by handle, for textures with odd sides
 };
 
 }  // namespace fenceline::detail

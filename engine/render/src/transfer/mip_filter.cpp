@@ -167,13 +167,6 @@ bool halves_evenly(const TextureShape& shape) {
 
 const Shader& MipFilter::shader() { return shaders::mips_comp; }
 
-std::uint64_t MipFilter::scratch_bytes(const TextureShape& shape) const {
-  constexpr std::uint64_t for_a_step = 2 * sizeof(MipStep);  // with whatever a backend adds
-  std::uint64_t steps = 0;
-  Pieces(shape, work_bytes, [&](std::span<const Box> boxes) { steps += boxes.size() - 1; }).visit_all();
-  return std::max(seam::ScratchSource::block_bytes, (steps + 1) * for_a_step);
-}
-
 void MipFilter::record(seam::CommandList& list, seam::Texture& texture) const {
   const Format format = texture.shape.format;
   const std::array touched{&texture};

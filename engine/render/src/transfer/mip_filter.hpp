@@ -11,8 +11,6 @@ namespace fenceline::detail {
 
 struct MipFilter {
   [[nodiscard]] static const Shader& shader();
-  // How much scratch memory `record` may take from its list.
-  [[nodiscard]] std::uint64_t scratch_bytes(const TextureShape& shape) const;
   void record(seam::CommandList& list, seam::Texture& texture) const;
 
   const seam::Pipeline* pipeline = nullptr;

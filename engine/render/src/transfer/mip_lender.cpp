@@ -1,13 +1,15 @@
 #include "transfer/mip_lender.hpp"
 
+#include "shader/reflection.hpp"
+
 namespace fenceline::detail {
 
 Result<> MipLender::make_pipeline(Lock& lock) {
   if (pipeline_) return {};
   auto made = relief_.retry(lock, {"pipeline", "mips"}, [&] {
     return lock.without([&] {
-      return context_.backend().create_pipeline(ComputePipelineDesc{"mips", MipFilter::shader()},
-                                                *seam::reflect({MipFilter::shader()}));
+      const ComputePipelineDesc desc{"mips", MipFilter::shader()};
+      return context_.backend().create_pipeline(desc, *reflect(desc, context_.info().limits));
     });
   });
   FENCELINE_TRY(made);
@@ -28,13 +30,16 @@ Result<MipLoan> MipLender::lend(Lock& lock, const Call& call) {
   if (context_.desc().pooling) request.largest_pooled = StorageRequest::always_pooled;
   const auto buffer = buffers_.add(lock, request, Usage::storage, origin);
   FENCELINE_TRY(buffer);
-  const auto group = groups_.add(lock, origin, std::array{storage(*buffer)}, call);
+  const seam::BufferAt work = resources_.at(*buffer).first_storage.at;
+  std::array bindings{seam::Binding{.type = BindingType::storage_buffer, .buffer = work, .size = request.size}};
+  const auto group = relief_.retry(lock, {"group", origin.name}, [&] {
+    return forms_.make(lock, forms_.take_turn(lock), *pipeline_, 0, bindings, nullptr);
+  });
   if (!group) {
     resources_.destroy(lock, *buffer, call.where);
     return group.error();
   }
-  const MipFilter filter{pipeline_.get(), resources_.at(*group).native.load()->native.get(),
-                         resources_.at(*buffer).first_storage.at, request.size};
+  const MipFilter filter{pipeline_.get(), (*group)->native.get(), work, request.size};
   MipLoan loan = std::make_shared<MipBuffer>(MipBuffer{filter, *buffer, *group});
   on_loan_ = loan;
   return loan;
@@ -42,27 +47,10 @@ Result<MipLoan> MipLender::lend(Lock& lock, const Call& call) {
 
 void MipLender::take_back(const Held& held, MipLoan& loan) {
   if (loan.use_count() == 1) {
-    resources_.destroy(held, loan->group, Where());
+    forms_.retire(held, loan->group);
     resources_.destroy(held, loan->buffer, Where());
   }
   loan.reset();
-}
-
-Result<MipJob> MipLender::lend_job(Lock& lock, const TextureShape& shape, const Call& call) {
-  auto loan = lend(lock, call);
-  FENCELINE_TRY(loan);
-  MipJob job{std::move(*loan), {}};
-  const StorageRequest request{PoolId::dynamic, "scratch", job.loan->filter.scratch_bytes(shape), binding_alignment,
-                               StorageRequest::always_pooled};
-  const Result<> allocated = allocator_.allocate(lock, request, job.scratch);
-  if (allocated) return job;
-  take_back(lock, job.loan);
-  return allocated.error();
-}
-
-void MipLender::take_back(Lock& lock, MipJob& job) {
-  if (job.scratch) allocator_.free(lock, std::exchange(job.scratch, {}));
-  take_back(lock, job.loan);
 }
 
 }  // namespace fenceline::detail

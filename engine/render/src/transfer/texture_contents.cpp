@@ -40,16 +40,16 @@ Result<> TextureContents::fill(Lock& lock, TextureHandle texture, Bytes data, Qu
                                const Call& call) {
   const TextureShape& shape = resources_.at(texture).native->shape;
   const bool generates = data.size() != packed_bytes(shape);
-  auto job = generates && !halves_evenly(shape) ? mips_.lend_job(lock, shape, call) : MipJob();
-  FENCELINE_TRY(job);
+  auto loan = generates && !halves_evenly(shape) ? mips_.lend(lock, call) : MipLoan();
+  FENCELINE_TRY(loan);
   if (const Result<> sent = upload_mips(lock, texture, {queue, true}, generates ? 1 : shape.mips, data.data(), call);
       !sent) {
-    mips_.take_back(lock, *job);
+    mips_.take_back(lock, *loan);
     return sent.error();
   }
   ticket = timelines_.next(lock, queue);
   resources_.of(texture).edit(lock, texture).arrival.set(ticket);
-  if (generates) first_mips_.add(lock, texture, ticket, std::move(*job));
+  if (generates) first_mips_.add(lock, texture, ticket, std::move(*loan));
   return {};
 }
 

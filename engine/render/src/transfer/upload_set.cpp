@@ -3,19 +3,9 @@
 namespace fenceline::detail {
 namespace {
 
-// Hands out the scratch memory that came with a set's mips.
-class MipScratch final : public seam::ScratchSource {
- public:
-  explicit MipScratch(std::span<const MipJob> jobs) : rest_(jobs) {}
-
-  seam::Scratch next_block() override {
-    const Storage& storage = rest_.front().scratch;
-    rest_ = rest_.subspan(1);
-    return {storage.at, storage.size};
-  }
-
- private:
-  std::span<const MipJob> rest_;
+// Neither copies nor the mip filter ask for any.
+struct NoScratch final : seam::ScratchSource {
+  seam::Scratch next_block() override { return {}; }
 };
 
 }  // namespace
@@ -34,7 +24,7 @@ Result<seam::CommandList*> UploadSet::record(seam::Backend& backend, Queue queue
     FENCELINE_TRY(list);
     list_ = std::move(*list);
   }
-  MipScratch scratch(mip_jobs);
+  NoScratch scratch;
   FENCELINE_TRY(list_->begin(scratch));
   first_writes.record(*list_);
   later_writes_.record(*list_);

@@ -12,7 +12,7 @@ struct UploadContents {
   std::vector<Storage> staging;
   std::uint64_t staged_bytes = 0;
   Storage shared_staging;  // what is left of the range that small pieces are cut from
-  std::vector<MipJob> mip_jobs;
+  std::vector<MipLoan> mip_loans;
   SyncPoint after;          // the arrival of all that it names
   std::uint64_t value = 0;  // once it has been submitted
 };

@@ -49,7 +49,7 @@ void UploadSets::note_submitted(const Held& held, const Turn&, Ticket ticket) {
 void UploadSets::recycle(Lock& lock, Lane& lane, std::unique_ptr<UploadSet> set) {
   for (const Storage& staging : set->staging) allocator_.free(lock, staging);
   lane.staged_bytes -= set->staged_bytes;
-  for (MipJob& job : set->mip_jobs) mips_.take_back(lock, job);
+  for (MipLoan& loan : set->mip_loans) mips_.take_back(lock, loan);
   set->reset();
   const HighWater high_water = set->high_water();
   lane.spares.give_or_free(lock, std::move(set), high_water);

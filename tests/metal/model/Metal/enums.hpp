@@ -16,7 +16,8 @@ enum : ResourceOptions {
   ResourceStorageModePrivate = 32, ResourceHazardTrackingModeUntracked = 256,
 };
 enum TextureType : NS::UInteger {
-  TextureType2D = 2, TextureType2DArray = 3, TextureType2DMultisample = 4, TextureTypeCube = 5, TextureType3D = 7,
+  TextureType2D = 2, TextureType2DArray = 3, TextureType2DMultisample = 4, TextureTypeCube = 5, TextureTypeCubeArray = 6,
+  TextureType3D = 7,
  
 };
 using TextureUsage = NS::UInteger;

@@ -51,6 +51,9 @@ struct DeviceDesc {
   /// thread, so perhaps on several at once. It may drop resources; the engine then tries again.
   std::function<void(std::uint64_t bytes)> on_memory_pressure{};
 
+  /// What Device::pipeline_cache gave in an earlier run. Bytes that are stale, cut or from another device are ignored.
+  Bytes pipeline_cache{};
+
   /// These change no picture, and exist for debugging.
   bool pooling = true;        ///< false gives every resource a native object of its own
   bool fast_paths = true;     ///< false gives every draw its own native call and bindings
@@ -81,6 +84,9 @@ class Device {
   Result<Group> create_group(const GroupDesc& desc, Where where = Where::current());
   Result<Pipeline> create_pipeline(const RenderPipelineDesc& desc, Where where = Where::current());
   Result<Pipeline> create_pipeline(const ComputePipelineDesc& desc, Where where = Where::current());
+
+  /// What the driver has compiled so far, to be saved and given to DeviceDesc::pipeline_cache.
+  Result<std::vector<std::byte>> pipeline_cache() const;
 
   /// Makes a resource whose data travels in the background, on a transfer queue where there is one.
   Result<Upload<Buffer>> upload_buffer(const BufferDesc& desc, Where where = Where::current());

@@ -1,4 +1,5 @@
-// A group is an immutable list of the resources that a shader declares in one `set`, in the order of their `binding`.
+// A group is an immutable list of the resources for one `set`, in the order of their `binding`. It fits any pipeline
+// that finds in it all that its shaders use of that set.
 // Thread safety: all of these are plain values.
 #pragma once
 
@@ -9,10 +10,12 @@
 
 namespace fenceline {
 
-/// A draw or dispatch takes up to this many groups, as sets 0 to 2.
-inline constexpr std::uint32_t max_groups = 3;
-/// A group holds up to this many bindings.
-inline constexpr std::uint32_t max_bindings = 16;
+/// A draw or dispatch takes up to this many groups, as sets 0 to 3.
+inline constexpr std::uint32_t max_groups = 4;
+/// A group holds up to this many bindings, counting each element of an array.
+inline constexpr std::uint32_t max_bindings = 1024;
+/// The number of a binding is at most this.
+inline constexpr std::uint32_t max_binding_number = 65535;
 
 /// How texels, or mips, are blended.
 enum class Filter : std::uint8_t { nearest, linear };
@@ -43,9 +46,9 @@ struct MipRange {
 };
 
 /// What a binding is to a shader.
-enum class BindingType : std::uint8_t { none, uniform_buffer, storage_buffer, sampled_texture, storage_texture };
+enum class BindingType : std::uint8_t { none, uniform_buffer, storage_buffer, sampled_texture, storage_texture, sampler };
 
-/// One entry of a group. Make it with uniform, storage or sampled.
+/// One entry of a group. Make it with uniform, storage, sampled or sampler.
 struct Binding {
   BindingType type{};
   BufferSlice buffer{};
@@ -53,6 +56,14 @@ struct Binding {
   TextureHandle texture{};
   MipRange mips{};
   Sampler sampler{};
+  std::optional<std::uint32_t> number{};  ///< left out, one more than that of the entry before it, or 0
+
+  /// The same entry at a `binding`, for a gap. Entries in a row at one binding are the elements of an array.
+  [[nodiscard]] Binding at(std::uint32_t binding) const {
+    Binding placed = *this;
+    placed.number = binding;
+    return placed;
+  }
 };
 
 /// A `uniform` block. The offset is a multiple of 256. A size of 0 means the rest of the buffer, also after a resize.
@@ -63,19 +74,21 @@ inline Binding uniform(BufferSlice buffer, std::uint64_t size = 0) {
 inline Binding storage(BufferSlice buffer, std::uint64_t size = 0) {
   return {.type = BindingType::storage_buffer, .buffer = buffer, .size = size};
 }
-/// An `image2D`, `image2DArray` or `image3D`: one mip of a texture. A cube appears as an array.
+/// An `image2D`, `image2DArray` or one of their kin: one mip of a texture. A cube can also be seen as an array.
 inline Binding storage(TextureHandle texture, std::uint32_t mip = 0) {
   return {.type = BindingType::storage_texture, .texture = texture, .mips = {mip, 1}};
 }
-/// A `sampler2D` or one of its kin.
+/// A `sampler2D` or one of its kin; or a `texture2D`, with or without a `sampler` at the same binding.
 inline Binding sampled(TextureHandle texture, Sampler sampler = {}, MipRange mips = {}) {
   return {.type = BindingType::sampled_texture, .texture = texture, .mips = mips, .sampler = sampler};
 }
+/// A `sampler` alone, for the textures of other bindings. Its filters must be ones that their formats allow.
+inline Binding sampler(Sampler how = {}) { return {.type = BindingType::sampler, .sampler = how}; }
 
-/// For Device::create_group. Draws that differ only in groups of sampled textures are merged into one native call.
+/// For Device::create_group.
 struct GroupDesc {
   std::string_view name{};
-  List<Binding, max_bindings> bindings{};
+  List<Binding, max_braced_items> bindings{};
 };
 
 }  // namespace fenceline

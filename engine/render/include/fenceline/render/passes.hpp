@@ -77,9 +77,9 @@ struct RenderPassDesc {
   DepthTarget depth{};
 };
 
-/// The groups of a draw or dispatch, for sets 0 to 2: `{camera, material}`. Pass `{}` for a set that it does not use.
+/// The groups of a draw or dispatch, for sets 0 to 3: `{camera, material}`. Pass `{}` for a set that it does not use.
 struct Groups {
-  Groups(GroupHandle first = {}, GroupHandle second = {}, GroupHandle third = {}) : sets{first, second, third} {}
+  Groups(GroupHandle first = {}, GroupHandle second = {}, GroupHandle third = {}, GroupHandle fourth = {}) : sets{first, second, third, fourth} {}
 
   GroupHandle& operator[](std::size_t set) { return sets[set]; }
   GroupHandle operator[](std::size_t set) const { return sets[set]; }
@@ -134,7 +134,7 @@ struct Draw {
   VertexBuffers vertices{};
   BufferSlice indices{};  ///< left out, the draw is not indexed
   IndexType index_type = IndexType::uint32;
-  Bytes constants{};               ///< what the shaders declare with FENCELINE_CONSTANTS
+  Bytes constants{};               ///< the shaders' push constants
   BufferSlice indirect{};          ///< if given, holds `count` draws, or one, and the fields after `count` are ignored
   std::uint32_t count = no_count;  ///< of vertices, or of indices
   std::uint32_t instances = 1;

@@ -17,10 +17,11 @@ inline constexpr std::uint32_t max_color_targets = 8;
 /// A draw or dispatch carries up to this many bytes of constants.
 inline constexpr std::uint32_t max_constants_bytes = 1024;
 
-/// One input of a vertex shader. Attributes take the locations 0, 1, 2... in the order listed, stream after stream.
+/// One input of a vertex shader.
 struct VertexAttribute {
   Format format{};
   std::uint32_t offset = 0;
+  std::optional<std::uint32_t> location{};  ///< left out, one more than that of the attribute before it, or 0
 };
 
 /// The layout of one vertex buffer.
@@ -121,12 +122,14 @@ struct RenderPipelineDesc {
   DepthState depth{};
   std::uint32_t samples = 1;
   bool alpha_to_coverage = false;
+  List<Specialization, max_braced_items> specialization{};  ///< for both stages; an id that neither has is passed over
 };
 
 /// For Device::create_pipeline.
 struct ComputePipelineDesc {
   std::string_view name{};
   Shader compute{};
+  List<Specialization, max_braced_items> specialization{};  ///< an id that the shader lacks is passed over
 };
 
 }  // namespace fenceline

@@ -29,6 +29,9 @@ struct Limits {
   std::uint32_t workgroup_invocations = 0;
   std::array<std::uint32_t, 3> workgroup_size{};
   std::uint32_t shared_bytes = 0;  ///< of one workgroup
+  std::uint32_t attribute_locations = 0;  ///< of a vertex shader's inputs
+  std::uint32_t stage_locations = 0;      ///< of the values between stages
+  bool cube_arrays = false;
 };
 
 /// Facts about a device that never change.
@@ -101,6 +104,7 @@ struct FrameReport {
   std::array<std::chrono::nanoseconds, zone_names.size()> zones{};
   std::uint32_t passes = 0;
   std::uint32_t draws = 0;
+  std::uint32_t merged_draws = 0;  ///< those of them that ran the merged form of their pipeline
   std::uint32_t dispatches = 0;
 
   /// The time of one zone.

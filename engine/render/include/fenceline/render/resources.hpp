@@ -61,8 +61,8 @@ struct Offset {
   std::uint32_t z = 0;
 };
 
-/// What a shader sees: sampler2D, sampler2DArray, samplerCube or sampler3D.
-enum class TextureType : std::uint8_t { flat, array, cube, volume };
+/// What a shader sees: sampler2D, sampler2DArray, samplerCube, sampler3D or samplerCubeArray.
+enum class TextureType : std::uint8_t { flat, array, cube, volume, cube_array };
 
 /// As TextureDesc::mips, a full chain down to one texel.
 inline constexpr std::uint32_t all_mips = 0;
@@ -74,7 +74,7 @@ struct TextureDesc {
   Format format = Format::rgba8_srgb;
   Extent size{};
   TextureType type = TextureType::flat;
-  std::uint32_t layers = 1;  ///< of an array; a cube always has six: +X, -X, +Y, -Y, +Z, -Z
+  std::uint32_t layers = 1;  ///< of an array; each cube has six: +X, -X, +Y, -Y, +Z, -Z
   std::uint32_t mips = 1;
   std::uint32_t samples = 1;
   /// Tightly packed rows, layer after layer. Either every mip, largest first, or the first alone, and the others are

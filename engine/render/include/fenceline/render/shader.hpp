@@ -1,32 +1,31 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <variant>
 
 namespace fenceline {
 
-/// Where a Metal function expects one binding. Thread safety: a plain value.
-struct MslSlot {
-  std::uint8_t group = 0;
-  std::uint8_t binding = 0;
-  std::uint8_t index = 0;    ///< among the function's buffers, or among its textures
-  std::uint8_t sampler = 0;  ///< of a sampled texture
-};
-
-/// A stage in the Metal Shading Language. Thread safety: a plain value.
-struct Msl {
-  std::string_view source{};
-  std::span<const MslSlot> slots{};  ///< of the bindings that the code uses
-  bool constants = false;            ///< whether it reads the constants
-  bool buffer_sizes = false;         ///< whether it asks for the length of a buffer
-};
-
-/// One stage, as the CMake function fenceline_add_shaders embeds it. Thread safety: a plain value.
+/// One stage: ordinary Vulkan SPIR-V, from fenceline_add_shaders or from anywhere else. A pipeline keeps nothing of it.
+/// Thread safety: a plain value.
 struct Shader {
   std::string_view name{};
   std::span<const std::uint32_t> spirv{};
-  Msl msl{};  ///< empty in a build without SPIRV-Cross
+  std::string_view entry{};  ///< left out, the module's only entry point for the stage, or else "main"
+};
+
+/// The value of the specialization constant with a `constant_id`. It is converted to the type that the shader declares,
+/// which must be able to hold it. Thread safety: a plain value.
+struct Specialization {
+  template <std::integral Number>
+  Specialization(std::uint32_t constant_id, Number number)
+      : id(constant_id), value(std::conditional_t<std::is_signed_v<Number>, std::int64_t, std::uint64_t>{number}) {}
+  Specialization(std::uint32_t constant_id, double number) : id(constant_id), value(number) {}
+
+  std::uint32_t id;
+  std::variant<std::int64_t, std::uint64_t, double> value;
 };
 
 }  // namespace fenceline

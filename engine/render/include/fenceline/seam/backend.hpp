@@ -11,6 +11,8 @@
 
 namespace fenceline::seam {
 
+struct Program;
+
 /// Where a buffer lives.
 enum class Memory : std::uint8_t {
   device,    ///< mapped exactly where DeviceInfo::direct_writes is set
@@ -57,7 +59,7 @@ struct Submission {
 class Backend : public Object {
  public:
   DeviceInfo info{};
-  bool merges_draws = false;  ///< whether its lists and groups are those of merging.hpp
+  bool merges_draws = false;  ///< whether its lists, groups and pipelines are those of merging.hpp
 
   [[nodiscard]] virtual bool supports(Format format, Usage usage, std::uint32_t samples) const = 0;
   [[nodiscard]] virtual FormatAbilities abilities(Format format) const = 0;
@@ -66,11 +68,15 @@ class Backend : public Object {
   virtual Result<std::unique_ptr<Buffer>> create_buffer(const BufferRequest& request) = 0;
   virtual Result<std::unique_ptr<Texture>> create_texture(const TextureRequest& request) = 0;
   virtual std::unique_ptr<Group> create_group() = 0;
-  virtual Result<std::unique_ptr<Pipeline>> create_pipeline(const RenderPipelineDesc& desc,
-                                                            const PipelineLayout& layout) = 0;
-  virtual Result<std::unique_ptr<Pipeline>> create_pipeline(const ComputePipelineDesc& desc,
-                                                            const PipelineLayout& layout) = 0;
+  /// These two take the shaders from the program, and compile all that any draw or dispatch will need.
+  virtual Result<std::unique_ptr<Pipeline>> create_pipeline(const RenderPipelineDesc& desc, const Program& program) = 0;
+  virtual Result<std::unique_ptr<Pipeline>> create_pipeline(const ComputePipelineDesc& desc, const Program& program) = 0;
   virtual Result<std::unique_ptr<CommandList>> create_command_list(Queue queue) = 0;
+
+  /// What the driver has compiled. It is given back whole and unchanged, before the first pipeline, but perhaps to
+  /// another device or driver.
+  virtual Result<std::vector<std::byte>> save_pipeline_cache() { return std::vector<std::byte>(); }
+  virtual void load_pipeline_cache(std::span<const std::byte> /*saved*/) {}
 
   /// Counts a round, and frees what groups are cut from, where that has been empty for more than `patience` of them.
   virtual void free_idle_pools(std::uint32_t /*patience*/) {}
@@ -91,9 +97,6 @@ void report(const DeviceDesc& desc, const Message& message);
 
 /// The index of the first adapter whose name holds `wanted`, in any case.
 Result<std::size_t> match_adapter(std::span<const AdapterInfo> adapters, std::string_view wanted);
-
-/// Reads and checks what the shaders of one pipeline declare. Empty shaders are passed over.
-Result<PipelineLayout> reflect(const List<Shader>& shaders);
 
 /// How a backend's public functions get in and out of the public types.
 struct Access {

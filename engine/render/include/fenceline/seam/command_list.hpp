@@ -52,7 +52,7 @@ struct RenderPass {
 struct Invocation {
   const Pipeline* pipeline = nullptr;
   std::array<const Group*, max_groups> groups{};
-  const std::byte* constants = nullptr;  ///< PipelineLayout::constants_bytes of them; copy them before returning
+  const std::byte* constants = nullptr;  ///< Program::constants_bytes of them; copy them before returning
   BufferAt indirect{};
 };
 
@@ -125,7 +125,8 @@ struct Scratch {
   std::uint64_t size = 0;
 };
 
-/// Gives a list memory for constants and indirect commands, inside the device's budget.
+/// Gives a list memory for constants and indirect commands, inside the device's budget. Copies need none, and nor do
+/// dispatches with up to 128 bytes of constants.
 class ScratchSource {
  public:
   /// The least that a block holds.

@@ -3,30 +3,39 @@
 // cheap. So the forms of Vulkan's records and commands, and of its table of textures, are known here and nowhere else.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <fenceline/seam/command_list.hpp>
 
 namespace fenceline::seam {
 
-/// What comes before a draw's constants in its record: FencelineHeader in fenceline.glsl.
-struct RecordHeader {
-  std::uint32_t vertex_bias = 0;
-  std::uint32_t first_instance = 0;
-  std::uint64_t table_entries = 0;
+/// Each merged draw has a record in GPU memory, in units of 16 bytes: a unit for its vertex shift, if the shader could
+/// notice that; the units of each group that it reaches without a bind; and its constants.
+struct RecordLayout {
+  using Unit = std::array<std::uint32_t, 4>;
+  static constexpr std::uint32_t unit_bytes = 16;
+  static constexpr std::uint32_t most_units = 2;  ///< of a group
+  static_assert(sizeof(Unit) == unit_bytes);
+
+  bool has_shift = false;
+  std::array<std::uint8_t, max_groups> units{};  ///< 0 for a set that is bound
+  std::uint32_t constants_bytes = 0;
+
+  /// Where a set's units start; for max_groups, where the constants do.
+  [[nodiscard]] constexpr std::uint32_t offset_of(std::uint32_t set) const {
+    std::uint32_t before = has_shift ? 1 : 0;
+    for (std::uint32_t earlier = 0; earlier < set; ++earlier) before += units[earlier];
+    return before * unit_bytes;
+  }
+  [[nodiscard]] constexpr std::uint32_t bytes() const {
+    return offset_of(max_groups) + (constants_bytes + unit_bytes - 1) / unit_bytes * unit_bytes;
+  }
 };
-static_assert(sizeof(RecordHeader) == 16 && offsetof(RecordHeader, table_entries) == 8);
+using GroupUnits = std::array<RecordLayout::Unit, RecordLayout::most_units>;
 
-inline constexpr std::uint32_t table_entry_bits = 21;
-static_assert(max_groups * table_entry_bits <= 64);
-
-/// A group's part of RecordHeader::table_entries.
-constexpr std::uint64_t table_bits(std::uint32_t set, std::uint32_t entry) {
-  return std::uint64_t{entry} << (table_entry_bits * set);
-}
-
-/// The size of a record, which keeps the next one aligned.
-constexpr std::uint32_t record_bytes(std::uint32_t constants_bytes) {
-  return (sizeof(RecordHeader) + constants_bytes + 15) & ~15U;
+/// Whether the first stream is the only one for each vertex, so that a first-vertex can stand in for its offset.
+inline bool shifts_first_stream(std::span<const VertexStream> streams) {
+  return !streams.empty() && !streams[0].per_instance && std::ranges::all_of(streams.subspan(1), &VertexStream::per_instance);
 }
 
 /// The size of a vertex or an index, from 2 to 2,048 bytes.
@@ -56,15 +65,14 @@ class ElementSize {
 };
 
 /// The run that the last CommandList::draw joined. Another draw fits if it is direct, has the same pipeline and the
-/// same groups apart from those with a table entry, and has these buffers once their offsets are shifted.
+/// same groups in the sets that are bound, and has these buffers once their offsets are shifted.
 struct Run {
   /// An IndirectIndexedDraw, or an IndirectDraw and a spare word.
   using Command = std::array<std::uint32_t, 5>;
   static_assert(sizeof(Command) == sizeof(IndirectIndexedDraw));
 
-  std::uint32_t room = 0;  ///< how many more draws fit; always 0 for a pipeline with several streams
-  std::uint32_t constants_bytes = 0;
-  BufferAt vertices{};
+  std::uint32_t room = 0;  ///< how many more draws fit
+  std::array<BufferAt, max_vertex_streams> vertices{};
   BufferAt indices{};  ///< null if the run is not indexed
   IndexType index_type{};
 
@@ -72,19 +80,28 @@ struct Run {
   /// memory, since taking a lock waits until such writes have left the core.
   bool locks_are_rare = false;
 
-  std::uint32_t record_offset = 0;  ///< where the shader will find the next record
-  std::byte* record = nullptr;
+  /// From the RecordLayout.
+  bool has_shift = false;
+  std::uint32_t constants_offset = 0;
+  std::uint32_t constants_bytes = 0;
+  std::uint32_t record_bytes = 0;
+
+  std::byte* record = nullptr;  ///< the next one
   Command* command = nullptr;
 
-  /// Writes the next record.
-  [[gnu::always_inline]] void add_record(const RecordHeader& header, const std::byte* constants) {
+  /// Writes a group's part of the next record.
+  [[gnu::always_inline]] void put(std::uint32_t offset, const GroupUnits& units, std::uint32_t count) const {
+    std::byte* const to = record + offset;
+    std::memcpy(to, units.data(), sizeof units[0]);
+    if (count > 1) std::memcpy(to + sizeof units[0], &units[1], sizeof units[1]);
+  }
+
+  /// Finishes the next record.
+  [[gnu::always_inline]] void add_record(const std::byte* constants) {
     // Locals, since a write of bytes could change any member as far as the compiler knows.
     const std::uint32_t size = constants_bytes;
-    std::byte* const start = record;
-    record = start + record_bytes(size);
-    record_offset += record_bytes(size);
-    std::memcpy(start, &header, sizeof header);
-    std::byte* const to = start + sizeof header;
+    std::byte* const to = record + constants_offset;
+    record += record_bytes;
     const auto copy_both_ends = [&](std::size_t bytes) {
       std::memcpy(to, constants, bytes);
       std::memcpy(to + size - bytes, constants + size - bytes, bytes);
@@ -99,13 +116,15 @@ struct Run {
     }
   }
 
-  /// Adds a draw, given its counts as the user gave them, and what ElementSize::shift returned for its buffers.
+  /// Adds a draw whose groups have been put, given its counts as the user gave them, and what ElementSize::shift
+  /// returned for its buffers.
   [[gnu::always_inline]] void add(bool indexed, const IndirectIndexedDraw& counts, std::uint32_t vertex_shift,
-                                  std::uint32_t index_shift, std::uint64_t table_entries, const std::byte* constants) {
+                                  std::uint32_t index_shift, const std::byte* constants) {
     *command++ = {counts.count, counts.instances, counts.first + (indexed ? index_shift : vertex_shift),
-                  indexed ? static_cast<std::uint32_t>(counts.base_vertex) + vertex_shift : record_offset,
-                  record_offset};
-    add_record({vertex_shift, counts.first_instance, table_entries}, constants);
+                  indexed ? static_cast<std::uint32_t>(counts.base_vertex) + vertex_shift : counts.first_instance,
+                  counts.first_instance};
+    if (has_shift) put(0, {{{vertex_shift}}}, 1);
+    add_record(constants);
   }
 };
 
@@ -115,10 +134,17 @@ class MergingList : public CommandList {
   Run run;
 };
 
-/// Every group of such a backend.
+/// Every pipeline of such a backend. It runs its shaders as they were written.
+struct MergingPipeline : Pipeline {
+  /// The form whose direct draws join runs, and draw the same. Null if its shaders cannot be proved safe to rewrite.
+  std::unique_ptr<MergingPipeline> merged;
+  RecordLayout record;  ///< of that form
+};
+
+/// Every group of such a backend. One that is filled for a set with units serves no set that is bound, and its fill
+/// may fail for want of a room that only merged draws need.
 struct MergingGroup : Group {
-  /// Set by fill if the group needs no bind, because shaders find it from this entry of a table.
-  std::optional<std::uint32_t> table_entry;
+  GroupUnits units{};
 };
 
 }  // namespace fenceline::seam

@@ -8,6 +8,7 @@
 #include <fenceline/render/result.hpp>
 #include <fenceline/seam/mapped_writes.hpp>
 #include <span>
+#include <vector>
 
 namespace fenceline::seam {
 
@@ -46,58 +47,47 @@ struct BufferAt {
   friend bool operator==(const BufferAt&, const BufferAt&) = default;
 };
 
-/// One entry of a group, checked and with its defaults worked out.
+/// What the shaders of a pipeline need at one binding.
+struct Declaration {
+  std::uint32_t binding = 0;
+  std::uint32_t count = 1;  ///< of an array's elements
+  BindingType type{};
+  bool written = false;
+  std::uint32_t bytes = 0;  ///< the least that a buffer must have
+
+  TextureType texture{};
+  bool multisampled = false;
+  bool integer = false;
+  bool depth = false;
+  Format format{};  ///< of a storage texture; none if any will do
+
+  bool with_sampler = false;       ///< so a sampled texture may be without one
+  std::optional<bool> compares{};  ///< whether that must compare, or must not
+
+  friend auto operator<=>(const Declaration&, const Declaration&) = default;
+};
+/// The declarations of one set, in the order of their bindings.
+using SetLayout = std::vector<Declaration>;
+
+/// What one element of a Declaration is given, checked and with its defaults worked out.
 struct Binding {
   BindingType type{};
+  TextureType seen_as{};  ///< the texture's own type, or an array for cubes
+  Sampler sampler{};
   BufferAt buffer{};  ///< at a multiple of 256
   std::uint64_t size = 0;
   Texture* texture = nullptr;
   MipRange mips{};
-  Sampler sampler{};
 };
 
-/// More about the bindings of one set than their shapes: the bytes of buffers, and the formats of storage textures.
-/// Shaders give the least bytes that they need, and no format if any will do.
-struct BindingDetails {
-  std::array<std::uint32_t, max_bindings> bytes{};
-  std::array<Format, max_bindings> formats{};
-};
-
-/// A group. The object is used again and again, so that a frame allocates nothing.
+/// A group, as one SetLayout sees it. The object is used again and again, so that a frame allocates nothing.
 struct Group : Object {
-  /// Fills an empty group, which a failure leaves empty. A transient one may take its storage from its list, and is not
-  /// used once that is reset.
-  virtual Result<> fill(std::span<const Binding> bindings, CommandList* transient_in) = 0;
+  /// Fills an empty group, which a failure leaves empty, with a binding for each element of a pipeline's set, in order.
+  /// It then serves that layout in any pipeline. It may take its storage from a list, and is not used once that is reset.
+  virtual Result<> fill(const Pipeline& pipeline, std::uint32_t set, std::span<const Binding> bindings,
+                        CommandList* transient_in) = 0;
   /// Empties it, once the GPU has finished with it.
   virtual void clear() = 0;
-};
-
-/// What a binding is in a shader's eyes. A group fits a pipeline when these are equal.
-struct BindingShape {
-  constexpr BindingShape(BindingType binding_type = BindingType::none) : type(binding_type) {}
-
-  BindingType type : 3;
-  TextureType texture : 2 = TextureType::flat;
-  bool multisampled : 1 = false;
-  bool integer : 1 = false;
-  bool shadow : 1 = false;
-  friend bool operator==(const BindingShape&, const BindingShape&) = default;
-};
-/// The bindings of one group, followed by empty ones.
-using GroupLayout = std::array<BindingShape, max_bindings>;
-
-/// What the shaders of a pipeline declare.
-struct PipelineLayout {
-  std::array<GroupLayout, max_groups> groups{};
-  std::array<std::uint16_t, max_groups> writable{};  ///< a bit for each storage binding that is not `readonly`
-  std::array<BindingDetails, max_groups> details{};
-  std::uint32_t constants_bytes = 0;
-  Workgroups workgroup_size{};
-  std::uint64_t shared_bytes = 0;
-
-  [[nodiscard]] bool writes(std::uint32_t set, std::uint32_t binding) const {
-    return (writable[set] >> binding & 1) != 0;
-  }
 };
 
 }  // namespace fenceline::seam

@@ -1,80 +1,113 @@
-// As much of SPIR-V's binary form as it takes to find a shader's declarations.
+// SPIR-V's binary form. Any words can be parsed, and whatever parses can be walked, without a crash; but nothing here
+// checks what the code computes.
 #pragma once
 
+#define SPV_ENABLE_UTILITY_CODE
 #include <cstdint>
+#include <fenceline/render/result.hpp>
+#include <fenceline/render/shader.hpp>
+#include <map>
 #include <optional>
 #include <span>
+#include <spirv/unified1/spirv.hpp11>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 namespace fenceline::seam::spirv {
 
-// clang-format off
-enum Op : std::uint16_t {
-  op_name = 5, op_member_name = 6, op_entry_point = 15, op_execution_mode = 16, op_capability = 17,
-  op_type_bool = 20, op_type_int = 21, op_type_float = 22, op_type_vector = 23, op_type_matrix = 24, op_type_image = 25, op_type_sampled_image = 27,
-  op_type_array = 28, op_type_runtime_array = 29, op_type_struct = 30, op_type_pointer = 32, op_constant = 43,
-  op_spec_constant = 50, op_function = 54, op_function_end = 56, op_function_call = 57, op_variable = 59, op_load = 61, op_access_chain = 65,
-  op_decorate = 71, op_member_decorate = 72, op_integer_add = 128,
-};
-enum Decoration : std::uint32_t {
-  row_major = 4, array_stride = 6, matrix_stride = 7, built_in = 11, non_writable = 24, location = 30, binding = 33, descriptor_set = 34, offset = 35
-};
-enum StorageClass : std::uint32_t { uniform_constant = 0, input = 1, uniform = 2, output = 3, workgroup = 4 };
-// clang-format on
+using spv::BuiltIn;
+using spv::Capability;
+using spv::Decoration;
+using spv::Id;
+using spv::Op;
+using spv::StorageClass;
+using Word = std::uint32_t;
+using Words = std::vector<Word>;
 
-/// Whether an instruction declares one of the types that Module::type knows.
-constexpr bool is_type(Op op) { return op >= op_type_bool && op <= op_type_pointer; }
-
-/// The words before the first instruction, and which of them holds the next unused id.
-inline constexpr std::size_t header_words = 5;
-inline constexpr std::size_t id_bound_word = 3;
+constexpr Word version_number(Word major, Word minor) { return major << 16 | minor << 8; }
 
 /// One instruction.
 struct Instruction {
   Op op{};
-  std::span<const std::uint32_t> operands{};
+  std::span<const Word> operands{};
 
   /// An operand; 0, which is no id, if the instruction is too short.
-  std::uint32_t operator[](std::size_t index) const { return index < operands.size() ? operands[index] : 0; }
-  /// The string that starts at an operand.
+  Word operator[](std::size_t index) const { return index < operands.size() ? operands[index] : 0; }
+  [[nodiscard]] std::span<const Word> from(std::size_t index) const {
+    return operands.subspan(std::min(index, operands.size()));
+  }
+  /// The string that starts at an operand, and the operands after it.
   [[nodiscard]] std::string_view string(std::size_t index) const;
+  [[nodiscard]] std::span<const Word> after_string(std::size_t index) const {
+    return from(index + string(index).size() / sizeof(Word) + 1);
+  }
+  /// These two give 0 if it has none.
+  [[nodiscard]] Id result() const;
+  [[nodiscard]] Id result_type() const;
+  /// The indices, from `first` to before `second`, of the operands that may be pointers. None of them is a literal,
+  /// unless the instruction comes from an extension.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> pointer_operands() const;
 };
 
-/// A variable outside any function.
-struct Variable {
-  std::uint32_t id = 0;
-  std::uint32_t pointer_type = 0;
-  std::uint32_t type = 0;
-  StorageClass storage{};
-  std::string_view name{};
-  std::optional<std::uint32_t> set{};
-  std::optional<std::uint32_t> binding{};
-  std::optional<std::uint32_t> location{};
-  bool read_only = false;
+void append(Words& words, Op op, std::span<const Word> operands);
+/// The words of a module that come before its instructions.
+[[nodiscard]] Words header(Word version, Id bound);
+
+/// How the member that holds a matrix lays it out.
+struct MatrixLayout {
+  std::optional<Word> stride{};
+  bool by_rows = false;
 };
 
-/// A module, as views of its words.
-struct Module {
-  std::vector<Instruction> instructions;
-  std::vector<Variable> variables;
-  std::unordered_map<std::uint32_t, Instruction> definitions;  ///< of types and constants
-  std::unordered_multimap<std::uint32_t, Instruction> decorations;
+/// A module, cut down to one entry point and the functions that it calls, with its specialization constants fixed.
+class Module {
+ public:
+  /// Errors are the end of a sentence about the shader. With no stage, it takes any of the engine's three.
+  static Result<Module> parse(const Shader& shader, std::optional<spv::ExecutionModel> stage,
+                              std::span<const Specialization> values = {});
+  Module(Module&&) = default;
+  Module& operator=(Module&&) = default;
 
-  /// Splits a module. Gives nothing if the words are not SPIR-V, or not all of it.
-  static std::optional<Module> parse(std::span<const std::uint32_t> words);
-  /// The instruction that defines a type or a constant; an empty one if there is none.
-  [[nodiscard]] Instruction type(std::uint32_t id) const;
-  /// The value of an integer constant; 0 if it is not one.
-  [[nodiscard]] std::uint32_t constant(std::uint32_t id) const { return type(id)[2]; }
-  /// The value of a decoration of a type, or of one of its members.
-  [[nodiscard]] std::optional<std::uint32_t> decoration(std::uint32_t id, Decoration wanted,
-                                                        std::optional<std::uint32_t> member = {}) const;
-  /// The least bytes that a value spans. An array without a length counts as empty.
-  [[nodiscard]] std::uint64_t size_of(std::uint32_t type_id) const;
-  /// The variable with a name, or null.
-  [[nodiscard]] const Variable* find(std::string_view name) const;
+  [[nodiscard]] Word version() const;
+  [[nodiscard]] Id bound() const;
+  [[nodiscard]] const Instruction& entry() const { return entry_; }
+  [[nodiscard]] spv::ExecutionModel stage() const { return spv::ExecutionModel(entry_[0]); }
+  /// All that comes before the functions; all of those; and the ones that the entry point reaches.
+  [[nodiscard]] std::span<const Instruction> preamble() const { return preamble_; }
+  [[nodiscard]] std::span<const Instruction> code() const { return code_; }
+  [[nodiscard]] std::span<const std::span<const Instruction>> reached() const { return reached_; }
+  [[nodiscard]] Words words() const;
+
+  /// The instruction with a result; an empty one if there is none. The parts of a type come before it.
+  [[nodiscard]] Instruction definition(Id id) const;
+  [[nodiscard]] Instruction type_of(Id value) const { return definition(definition(value).result_type()); }
+  /// The value of an integer or boolean constant, with no sign.
+  [[nodiscard]] std::optional<std::uint64_t> constant(Id id) const;
+  [[nodiscard]] std::optional<Word> decoration(Id id, Decoration wanted, std::optional<Word> member = {}) const;
+  /// Empty if it has been stripped.
+  [[nodiscard]] std::string_view name(Id id, std::optional<Word> member = {}) const;
+  /// Whether an instruction is only for debuggers, and uses nothing that it names.
+  [[nodiscard]] bool is_debug_info(const Instruction& instruction) const;
+
+  [[nodiscard]] MatrixLayout matrix_layout(Id structure, Word member) const;
+  /// The least bytes that a value spans, up to 4 GiB. An array without a length counts as empty.
+  [[nodiscard]] std::uint64_t size_of(Id type, MatrixLayout matrices = {}) const;
+
+ private:
+  class Parser;
+  Module() = default;
+
+  Words words_;  // which every instruction views
+  Instruction entry_;
+  std::vector<Instruction> preamble_;
+  std::vector<Instruction> code_;
+  std::vector<std::span<const Instruction>> reached_;
+  std::unordered_map<Id, Instruction> definitions_;
+  std::unordered_map<Id, std::uint64_t> constants_;
+  std::unordered_map<Id, std::uint64_t> structure_sizes_;
+  std::map<std::tuple<Id, std::optional<Word>, Decoration>, Word> decorations_;
+  std::map<std::pair<Id, std::optional<Word>>, std::string_view> names_;
 };
 
 }  // namespace fenceline::seam::spirv

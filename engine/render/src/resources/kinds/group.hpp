@@ -10,38 +10,44 @@ struct Traits<GroupKind> {
   static constexpr std::string_view name = "group";
 
   struct Shared {
-    static constexpr std::uint32_t no_entry = UINT32_MAX;
+    std::atomic<GroupForm*> forms = nullptr;  // the newest; there are none after a resize, or once it is broken
+    Arrival arrival{};                        // of all that it names
+    std::atomic<bool> whole = false;          // until it, or a resource that it names, is destroyed
 
-    const seam::GroupLayout layout{};
-    // The table entry, while a run may take it unchecked: all that it names is alive, and none of that is a target.
-    std::atomic<std::uint32_t> run_entry = no_entry;
-    const bool names_targets = false;
-    Arrival arrival{};                           // of all that it names
-    std::atomic<NativeGroup*> native = nullptr;  // null once it, or a resource that it names, has been destroyed
-    const std::span<const Binding> bindings{};   // with their mips worked out
+    [[nodiscard, gnu::always_inline]] const GroupForm* form_for(const FormLayout* layout) const {
+      const GroupForm* form = forms.load(std::memory_order_acquire);
+      while (form != nullptr && form->layout != layout) form = form->next;
+      return form;
+    }
   };
 
+  // The vectors have an item for each entry, and stay in place until the group is reclaimed.
   struct Guarded {
-    std::vector<Binding> bindings;        // what Shared::bindings shows
-    std::vector<Dependents::Link> links;  // for each binding, in the list of the resource that it names
-    Provenance lost;                      // the resource whose end broke the group
+    std::vector<Binding> bindings;  // with their numbers and mips worked out
+    std::vector<seam::Binding> resolved;
+    std::vector<Dependents::Link> links;  // in the lists of the resources that they name
+    seam::CommandList* transient_in = nullptr;
+    Provenance lost;  // the resource whose end broke the group
     std::string_view lost_kind;
   };
 
-  static bool is_whole(const Shared& group) { return group.native.load(std::memory_order_acquire) != nullptr; }
+  static bool is_whole(const Shared& group) { return group.whole.load(std::memory_order_acquire); }
   static std::string why_broken(const Guarded& state) { return state.lost.obituary(state.lost_kind); }
+
+  static void retire_forms(const Held& held, const Stores& stores, Shared& group) {
+    stores.group_forms.retire(held, group.forms.load(std::memory_order_relaxed));
+    group.forms.store(nullptr, std::memory_order_release);
+  }
 
   // Also called as a resource that it names is destroyed. Its handle then lives on, to explain that.
   static void retire(const Held& held, const Stores& stores, Shared& group, Guarded& state) {
-    NativeGroup* native = group.native.load(std::memory_order_relaxed);
-    if (native == nullptr) return;
-    group.native.store(nullptr, std::memory_order_release);
-    group.run_entry.store(Shared::no_entry, std::memory_order_release);
-    stores.native_groups.retire(held, native);
+    if (!is_whole(group)) return;
+    group.whole.store(false, std::memory_order_release);
+    retire_forms(held, stores, group);
     for (const Dependents::Link& link : state.links) link.leave();
   }
 
-  static void reclaim(const Held&, const Stores&, Shared&, Guarded&, Garbage&) {}  // its native group is retired apart
+  static void reclaim(const Held&, const Stores&, Shared&, Guarded&, Garbage&) {}  // its forms are retired apart
 };
 
 }  // namespace fenceline::detail

@@ -19,20 +19,25 @@ struct StreamLayout {
   bool per_instance = false;
 };
 
+// One way to run a pipeline.
+struct PipelineForm {
+  const seam::Pipeline* native = nullptr;
+  std::array<const FormLayout*, max_groups> sets{};  // null for those that it does not use
+};
+
 // All that draws and dispatches are checked against.
 struct PipelineFacts {
-  const seam::Pipeline* native = nullptr;
   bool compute = false;
   bool writes = false;  // through any binding
-  bool writes_textures = false;
-  std::array<bool, max_groups> has_details{};
-  std::uint32_t set_count = 0;  // up to the last that it declares
+  bool shifts_vertices = false;  // see seam::shifts_first_stream
+  std::uint32_t constants_bytes = 0;
+  std::uint32_t set_count = 0;  // up to the last that it uses
   std::uint32_t stream_count = 0;
   std::array<StreamLayout, max_vertex_streams> streams{};
-  seam::PipelineLayout layout{};
+  PipelineForm as_written{};
+  PipelineForm merged{};  // with no native pipeline if there is none
+  seam::RecordLayout record{};
   TargetLayout targets{};
-
-  [[nodiscard]] bool declares(std::uint32_t set) const { return layout.groups[set][0].type != BindingType::none; }
 };
 
 template <>

@@ -1,0 +1,102 @@
+#include "rewrite/plan.hpp"
+
+#include <algorithm>
+
+#include "rewrite/pointers.hpp"
+
+namespace fenceline::vulkan::rewrite {
+namespace {
+
+using seam::RecordLayout;
+
+// Calls `visit(stage, variable, role, can_move)` for each variable of each stage.
+template <class Visit>
+void for_each_variable(const seam::Program& program, Visit visit) {
+  for (const seam::Stage& stage : program.stages) {
+    const std::unordered_set<Id> movable = find_movable(stage);
+    for (const seam::Variable& variable : stage.variables)
+      visit(stage, variable, role_of(stage.module, variable), movable.contains(variable.id));
+  }
+}
+
+// 0 for a set that has to be bound.
+std::uint8_t units_for(const seam::SetLayout& layout, const Room& room) {
+  std::uint32_t words = first_address_word;
+  bool has_texture = false;
+  bool has_entries = false;
+  for (const seam::Declaration& declaration : layout) {
+    if (declaration.type != BindingType::uniform_buffer && !is_in_table(declaration.type)) return 0;
+    has_texture |= declaration.type == BindingType::sampled_texture;
+    has_entries |= is_in_table(declaration.type);
+    words += is_in_table(declaration.type) ? 0 : 2;
+  }
+  // A sampler's entry has to name some texture too.
+  if (layout.empty() || (has_entries && !(has_texture && room.table))) return 0;
+  const std::uint32_t units = (words + 3) / 4;
+  return units <= RecordLayout::most_units ? static_cast<std::uint8_t>(units) : 0;
+}
+
+bool uses_table(const seam::SetLayout& layout) {
+  return std::ranges::any_of(layout, is_in_table, &seam::Declaration::type);
+}
+
+// By custom the first set changes least often, and a GPU reads a bound block fastest. So a first set of only blocks
+// stays bound, unless nothing else could differ from draw to draw.
+void keep_the_camera_bound(const seam::Program& program, RecordLayout& record) {
+  const auto in_use = [](const seam::SetLayout& layout) { return !layout.empty(); };
+  const auto first = std::ranges::find_if(program.sets, in_use);
+  if (first == program.sets.end() || uses_table(*first)) return;
+  if (program.constants_bytes > 0 || std::ranges::count_if(program.sets, in_use) > 1) record.units[first - program.sets.begin()] = 0;
+}
+
+std::optional<std::uint32_t> free_location(const seam::Stage& vertex, const Room& room) {
+  constexpr std::uint32_t for_built_ins = 4;  // which count against the same limit
+  std::set<std::uint32_t> taken;
+  for (const seam::Port& port : vertex.outputs) taken.insert(port.location);
+  std::uint32_t location = 0;
+  while (taken.contains(location)) ++location;
+  return taken.size() + for_built_ins < room.stage_locations ? std::optional(location) : std::nullopt;
+}
+
+}  // namespace
+
+Result<Plan> plan_as_written(const seam::Program& program, const Room& room) {
+  if (program.constants_bytes <= room.pushed_bytes) return Plan{};
+  Result<Plan> plan = Plan{.record = {.constants_bytes = program.constants_bytes}};
+  for_each_variable(program, [&](const seam::Stage& stage, const seam::Variable& variable, Role, bool can_move) {
+    if (variable.storage != StorageClass::PushConstant || can_move) return;
+    plan = stage.fault(ErrorCode::unavailable, "passes on a pointer into \"", variable.name, "\", so its constants must fit the ",
+                       room.pushed_bytes, " bytes that this device can push; use a uniform buffer");
+  });
+  return plan;
+}
+
+std::optional<Plan> plan_merged(const seam::Program& program, std::span<const VertexStream> streams, const Room& room) {
+  Plan plan{.merged = true, .record = {.constants_bytes = program.constants_bytes}};
+  RecordLayout& record = plan.record;
+  for (std::uint32_t set = 0; set < max_groups; ++set) record.units[set] = units_for(program.sets[set], room);
+  keep_the_camera_bound(program, record);
+
+  bool safe = true;
+  for_each_variable(program, [&](const seam::Stage&, const seam::Variable& variable, Role role, bool can_move) {
+    const bool shifted = role == Role::vertex_index && seam::shifts_first_stream(streams);
+    record.has_shift |= shifted;
+    if (can_move) return;
+    if (variable.set) record.units[*variable.set] = 0;
+    safe &= !(shifted || role == Role::draw_index || variable.storage == StorageClass::PushConstant);
+  });
+  for (std::uint32_t set = 0; set < max_groups && !plan.table_set; ++set) {
+    if (record.units[set] > 0 && uses_table(program.sets[set])) plan.table_set = set;
+  }
+
+  const auto is_in_record = [&](const seam::Variable& variable) {
+    return variable.set ? record.units[*variable.set] > 0 : variable.storage == StorageClass::PushConstant;
+  };
+  if (program.stages.size() > 1 && std::ranges::any_of(program.stages[1].variables, is_in_record)) {
+    plan.draw_location = free_location(program.stages[0], room);
+    safe &= plan.draw_location.has_value();
+  }
+  return safe ? std::optional(plan) : std::nullopt;
+}
+
+}  // namespace fenceline::vulkan::rewrite

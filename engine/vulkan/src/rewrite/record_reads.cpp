@@ -1,0 +1,118 @@
+#include "rewrite/record_reads.hpp"
+
+namespace fenceline::vulkan::rewrite {
+
+using enum Op;
+
+RecordReads::RecordReads(Editor& editor, const seam::Program& program, const seam::Stage& stage, const Plan& plan)
+    : editor_(editor), program_(program), stage_(stage), plan_(plan) {
+  const seam::RecordLayout& record = plan.record;
+  for (const seam::Variable& variable : stage.variables) {
+    const Role role = role_of(stage.module, variable);
+    const bool moves = variable.set ? record.units[*variable.set] > 0
+                       : role == Role::block ? record.constants_bytes > 0
+                                             : role == Role::vertex_index && record.has_shift;
+    if (!moves) continue;
+    const Id type = role == Role::block ? editor.words_type(2) : editor.word_type();
+    places_[variable.id] = {&variable, role, type, editor.add_variable(StorageClass::Private, type)};
+    if (role != Role::vertex_index) editor.hide(variable.id);
+  }
+}
+
+Id RecordReads::place_of(Id variable) {
+  const Place& place = places_.at(variable);
+  return editor_.value(OpLoad, place.type, {place.holder});
+}
+
+void RecordReads::emit_prologue() {
+  const bool passes_on = plan_.draw_location && stage_.module.stage() == spv::ExecutionModel::Vertex;
+  if (places_.empty() && !passes_on) return;
+  const Id word = editor_.word_type();
+  const Id draw = plan_.merged ? read_draw_index() : 0;
+  if (passes_on) {
+    const Id output = editor_.add_variable(StorageClass::Output, word);
+    editor_.decorate(output, Decoration::Location, {*plan_.draw_location});
+    editor_.decorate(output, Decoration::Flat);
+    editor_.emit(OpStore, {output, draw});
+  }
+  if (places_.empty()) return;
+
+  editor_.require_addresses();
+  record_ = read_pushed_address();
+  if (plan_.merged) record_ = add_to_address(record_, editor_.value(OpIMul, word, {draw, editor_.constant(plan_.record.bytes())}));
+  for (const auto& [_, place] : places_) editor_.emit(OpStore, {place.holder, find(place)});
+}
+
+Id RecordReads::read_draw_index() {
+  const Module& module = stage_.module;
+  const Id word = editor_.word_type();
+  constexpr auto draw_index = static_cast<Word>(BuiltIn::DrawIndex);
+  for (const Id id : module.entry().after_string(2)) {
+    if (module.decoration(id, Decoration::BuiltIn) != draw_index) continue;
+    const Id type = module.type_of(id)[2];
+    const Id index = editor_.value(OpLoad, type, {id});
+    return type == word ? index : editor_.value(OpBitcast, word, {index});
+  }
+
+  const Id input = editor_.add_variable(StorageClass::Input, word);
+  if (module.stage() == spv::ExecutionModel::Vertex) {
+    editor_.require(Capability::DrawParameters);
+    editor_.require("SPV_KHR_shader_draw_parameters", version_number(1, 3));
+    editor_.decorate(input, Decoration::BuiltIn, {draw_index});
+  } else {
+    editor_.decorate(input, Decoration::Location, {*plan_.draw_location});
+    editor_.decorate(input, Decoration::Flat);
+  }
+  return editor_.value(OpLoad, word, {input});
+}
+
+Id RecordReads::read_pushed_address() {
+  const Id address = editor_.words_type(2);
+  const Id block = editor_.add_type(OpTypeStruct, {address});
+  editor_.decorate(block, Decoration::Block);
+  editor_.decorate(block, Decoration::Offset, {0}, 0);
+  const Id member = editor_.value(OpAccessChain, editor_.pointer(StorageClass::PushConstant, address),
+                                  {editor_.add_variable(StorageClass::PushConstant, block), editor_.constant(0)});
+  return editor_.value(OpLoad, address, {member});
+}
+
+// In two words, since not every device has 64-bit integers.
+Id RecordReads::add_to_address(Id address, Id bytes) {
+  const Id word = editor_.word_type();
+  const Id low = editor_.value(OpIAdd, word, {editor_.value(OpCompositeExtract, word, {address, 0}), bytes});
+  const Id wrapped = editor_.value(OpULessThan, editor_.type(OpTypeBool, {}), {low, bytes});
+  const Id carry = editor_.value(OpSelect, word, {wrapped, editor_.constant(1), editor_.constant(0)});
+  const Id high = editor_.value(OpIAdd, word, {editor_.value(OpCompositeExtract, word, {address, 1}), carry});
+  return editor_.value(OpCompositeConstruct, editor_.words_type(2), {low, high});
+}
+
+Id RecordReads::read_word(std::uint32_t offset) {
+  constexpr std::uint32_t unit_bytes = seam::RecordLayout::unit_bytes;
+  Id& unit = units_[offset / unit_bytes];
+  if (unit == 0) {
+    const Id type = editor_.words_type(4);
+    const Id address = add_to_address(record_, editor_.constant(offset / unit_bytes * unit_bytes));
+    const Id pointer = editor_.value(OpBitcast, editor_.pointer(StorageClass::PhysicalStorageBuffer, type), {address});
+    unit = editor_.value(OpLoad, type, {pointer, static_cast<Word>(spv::MemoryAccessMask::Aligned), unit_bytes});
+  }
+  return editor_.value(OpCompositeExtract, editor_.word_type(), {unit, offset % unit_bytes / 4});
+}
+
+Id RecordReads::find(const Place& place) {
+  const seam::Variable& variable = *place.variable;
+  if (place.role == Role::vertex_index) return read_word(0);
+  if (!variable.set) return add_to_address(record_, editor_.constant(plan_.record.offset_of(max_groups)));
+
+  std::uint32_t entries_before = 0;
+  std::uint32_t blocks_before = 0;
+  for (const seam::Declaration& declaration : program_.sets[*variable.set]) {
+    if (declaration.binding == variable.binding) break;
+    (is_in_table(declaration.type) ? entries_before : blocks_before) += declaration.count;
+  }
+  const std::uint32_t start = plan_.record.offset_of(*variable.set);
+  if (place.role == Role::descriptor) return editor_.value(OpIAdd, place.type, {read_word(start), editor_.constant(entries_before)});
+  const std::uint32_t address = start + 4 * (first_address_word + 2 * blocks_before);
+  return editor_.value(OpCompositeConstruct, place.type, {read_word(address), read_word(address + 4)});
+}
+
+}  // namespace fenceline::vulkan::rewrite

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(hot_reload LANGUAGES CXX)
+
+if(NOT TARGET fenceline::vulkan)
+  find_package(fenceline REQUIRED COMPONENTS vulkan)
+endif()
+find_package(glfw3 REQUIRED)
+find_path(SHADERC_INCLUDE_DIR shaderc/shaderc.hpp HINTS "$ENV{VULKAN_SDK}/include" REQUIRED)
+find_library(SHADERC_LIBRARY NAMES shaderc_shared shaderc HINTS "$ENV{VULKAN_SDK}/lib" REQUIRED)
+
+add_executable(hot_reload main.cpp)
+target_include_directories(hot_reload SYSTEM PRIVATE "${SHADERC_INCLUDE_DIR}")
+target_link_libraries(hot_reload PRIVATE fenceline::vulkan glfw "${SHADERC_LIBRARY}")
+target_compile_definitions(hot_reload PRIVATE SHADER_FILE="${CMAKE_CURRENT_SOURCE_DIR}/rings.frag")
+fenceline_add_shaders(hot_reload SOURCES screen.vert)

@@ -1,0 +1,6 @@
+#version 450
+
+layout(binding = 0) buffer Counter { uint count; };
+layout(location = 0) out vec4 color;
+
+void main() { color = vec4(atomicAdd(count, 1)); }
