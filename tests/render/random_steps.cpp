@@ -10,8 +10,6 @@ RandomSteps::RandomSteps(Device& device, Surface window, Finish finish)
       window_(std::move(window)),
       finish_(std::move(finish)),
       pipelines_{Helpers(device).point_pipeline(shader.tagged), Helpers(device).point_pipeline(shaders::tagged_with_uniform_frag)},
-      seal_(Helpers(device).buffer(Usage::uniform, intact_seal)),
-      seal_group_(Helpers(device).group({uniform(seal_)})),
       canvas_(Plot::create_canvas(device)) {}
 
 void RandomSteps::take(Step step, std::uint32_t choice) {
@@ -23,7 +21,7 @@ void RandomSteps::take(Step step, std::uint32_t choice) {
     case destroy: thing = {}; break;
     case resize:
       if (thing) thing.resize(device_, choice);
-      if (choice / 4 % 4 == 1) resize_somehow(device_, seal_, choice);
+      if (seal_ && choice / 4 % 4 == 1) resize_somehow(device_, seal_, choice);
       break;
     case use_in_frame: use(opened_frame(), choice); break;
     case use_in_worker:
@@ -64,6 +62,8 @@ void RandomSteps::take_random(std::uint32_t seed, std::size_t count) {
 
 void RandomSteps::settle() {
   things_ = {};
+  seal_group_.reset();
+  seal_.reset();
   device_.reclaim();
   close(frame_, true);
   for (Recorder& worker : workers_) close(worker, true);
@@ -91,6 +91,10 @@ void RandomSteps::use(Recorder& recorder, std::uint32_t choice) {
   const bool interrupted = choice / 16 % 4 != 0;
   std::minstd_rand random(choice + 1);
   std::size_t next_thing = choice;
+  if (!seal_) {
+    seal_ = Helpers(device_).buffer(Usage::uniform, intact_seal);
+    seal_group_ = Helpers(device_).group({uniform(seal_)});
+  }
   Commands& commands = *recorder.commands;
   Plot& plot = recorder.plots.emplace_back(next_tag_++);
   plot.record(commands, canvas_, [&](RenderPass& pass) {

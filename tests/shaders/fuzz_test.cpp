@@ -43,7 +43,7 @@ TEST(Fuzz, AnyWordsAreRefusedOrRewritten) {
   std::mt19937 random(1);
   std::size_t refused = 0;
   std::size_t valid = 0;
-  for (std::uint32_t seed = 0; seed < size_for_run(12U, 120U) && !HasFailure(); ++seed) {
+  for (std::uint32_t seed = 0; seed < size_for_run(30U, 300U) && !HasFailure(); ++seed) {
     const Shape shape(seed);
     for (int round = 0; round < 150 && !HasFailure(); ++round) {
       std::array<Words, 2> spirv = shape.spirv;

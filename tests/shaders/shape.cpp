@@ -46,7 +46,9 @@ class Writer {
     const std::uint32_t size = 2 + below(3);
     const std::uint32_t rows = 2 + below(3);
     std::string type;
-    switch (below(may_nest ? 5 : 4)) {
+    const std::uint32_t kind = below(may_nest ? 5 : 4);
+    const bool is_plain = kind < 3 && length == 0;
+    switch (kind) {
       case 0:
         type = "uint";
         reads.push_back(text("h = h * 31u + ", path, ";\n"));
@@ -76,7 +78,8 @@ class Writer {
         reads.push_back(text("{ ", type, " copy = ", path, "; ", copied[0], "}\n"));
       }
     }
-    return text(type, " ", name, length == 0 ? "" : text("[", length, "]"), "; ");
+    // glslang would pack the next member of HLSL into the padding of this one, which Vulkan forbids.
+    return text(type, " ", name, length == 0 ? "" : text("[", length, "]"), "; ", shape_.hlsl && !is_plain ? text("float4 ", name, "end; ") : "");
   }
 
   // One stage, or both, declare it and read some of it.
@@ -100,7 +103,7 @@ class Writer {
       members += text(pick("uvec4", "uint4"), " many[32]; ");
       reads.push_back("h += pc.many[h % 32u].z;\n");
     }
-    share(shape_.hlsl ? text("struct Constants { ", members, "};\n[[vk::push_constant]] Constants pc;\n")
+    share(shape_.hlsl ? text("struct Constants { ", members, "};\n[[vk::push_constant]] ConstantBuffer<Constants> pc;\n")
                       : text("layout(push_constant) uniform Constants { ", members, "} pc;\n"), reads, true);
   }
 

@@ -27,6 +27,7 @@ TEST_F(DeviceLock, IsFreeInEveryVulkanCall) {
       Surface surface = window ? std::move(*window) : device.create_surface({{4, 4}}).value();
       for (std::uint32_t number = 0; number < 4; ++number) {
         const Pipeline flat = helpers.quad_pipeline(shader.uniform, {.color = {{surface.format()}}});
+        const Pipeline textured = helpers.quad_pipeline(shader.sample, {.color = {{surface.format()}}});
         const Texture picture =
             device.create_texture({.size = {3, 1}, .mips = 2, .data = std::array{red, red, red}}).value();
         const Buffer tint = helpers.buffer(Usage::uniform, Color{});
@@ -39,6 +40,8 @@ TEST_F(DeviceLock, IsFreeInEveryVulkanCall) {
         Commands part = device.begin_commands().value();
         part.render({.color = {{frame.backbuffer()}}}, [&](RenderPass& pass) {
           pass.draw({.pipeline = flat, .groups = {tints}, .constants = Quad{}, .count = 6});
+          for (std::uint32_t count = 0; count < long_run; ++count)
+            pass.draw({.pipeline = textured, .groups = {{}, material}, .constants = Quad{}, .count = 6});
         });
         if (number % 2 == 0) {
           frame.append(std::move(part));

@@ -43,8 +43,11 @@ std::span<const Word> parts_of(const Instruction& type) {
 // What HLSL compilers add for reflection, which a driver takes only with an extension.
 bool is_hlsl_annotation(const Instruction& instruction) {
   if (instruction.op == OpExtension) return instruction.string(0).starts_with("SPV_GOOGLE_");
-  return instruction.op == OpDecorateString || instruction.op == OpMemberDecorateString ||
-         (instruction.op == OpDecorateId && Decoration(instruction[1]) == Decoration::CounterBuffer);
+  const Op op = instruction.op;
+  if (op == OpDecorateString || op == OpMemberDecorateString) return true;
+  const Decoration which{instruction[op == OpMemberDecorate ? 2 : 1]};
+  return (op == OpDecorate || op == OpDecorateId || op == OpMemberDecorate) &&
+         (which == Decoration::UserSemantic || which == Decoration::UserTypeGOOGLE || which == Decoration::CounterBuffer);
 }
 
 }  // namespace
