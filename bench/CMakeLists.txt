@@ -4,12 +4,13 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(engine_bench
   compare.cpp main.cpp workload.cpp
-  engine/calls.cpp engine/pacing.cpp engine/scaling.cpp engine/stage.cpp
+  engine/calls.cpp engine/pacing.cpp engine/pipelines.cpp engine/scaling.cpp engine/stage.cpp
   subjects/fenceline.cpp subjects/plain_vulkan.cpp subjects/raw.cpp)
 target_link_libraries(engine_bench PRIVATE engine_vulkan CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_include_directories(engine_bench PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(engine_bench SYSTEM PRIVATE "${VMA_INCLUDE_DIR}")
-fenceline_add_shaders(engine_bench VULKAN_ONLY SOURCES shaders/count.comp shaders/tag.frag shaders/tag.vert)
+fenceline_add_shaders(engine_bench VULKAN_ONLY
+  SOURCES shaders/count.comp shaders/lit.frag shaders/lit.vert shaders/tag.frag shaders/tag.vert)
 fenceline_precompile(engine_bench)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0> SKIP_PRECOMPILE_HEADERS ON)
 

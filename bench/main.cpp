@@ -61,7 +61,7 @@ void fail(const std::string& message) {
 int main(int argc, char** argv) {
   using namespace fenceline::bench;
   const std::map<std::string, Suite*> suites{
-      {"compare", compare}, {"scaling", scaling}, {"calls", calls}, {"pacing", pacing}};
+      {"compare", compare}, {"scaling", scaling}, {"calls", calls}, {"pacing", pacing}, {"pipelines", pipelines}};
   std::vector<std::string> chosen{"compare"};
   Settings settings;
   std::string json_path;

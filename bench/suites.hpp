@@ -16,5 +16,7 @@ Suite scaling;
 Suite calls;
 // What a mass of drops, or a stream of uploads, does to the frames beside it; and what F does to a GPU-bound loop.
 Suite pacing;
+// create_pipeline with and without the merged form, new to the driver and from a saved cache.
+Suite pipelines;
 
 }  // namespace fenceline::bench

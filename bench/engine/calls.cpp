@@ -117,12 +117,8 @@ void time_transfers(const Settings& settings, std::uint32_t bytes, std::uint32_t
 }
 
 void time_start_up(const Settings& settings, Report& report) {
-  Scene scene({});
-  Stage stage(scene, {.adapter = settings.device});
   report.push_back(repeat(settings, "create and drop a device", "fenceline", 1,
                           [&] { vulkan::create_device({.adapter = settings.device}).value(); }));
-  report.push_back(
-      repeat(settings, "create_pipeline, in the driver's cache", "fenceline", 1, [&] { (void)stage.make_pipeline(); }));
 }
 
 // Frames of closures with three captures, as a VMA buffer needs, through the queue and through the usual deque.

@@ -1,5 +1,5 @@
-// hot_reload [FILE.frag] draws with a fragment shader, and swaps it in each time that its file is saved. Frames in flight
-// go on with the old one, which also stays if the new one is broken. With --headless, it edits a file by itself.
+// hot_reload [FILE.frag] draws with a fragment shader, and swaps it in each time that its file is saved. Frames in
+// flight go on with the old one, which also stays if the new one is broken. With --headless, it edits a file by itself.
 #include <cstdio>
 #include <fenceline/vulkan.hpp>
 #include <filesystem>
@@ -18,7 +18,8 @@ namespace {
 
 class LiveShader {
  public:
-  LiveShader(Device& device, Format target, std::filesystem::path path) : device_(device), target_(target), path_(std::move(path)) {}
+  LiveShader(Device& device, Format target, std::filesystem::path path)
+      : device_(device), target_(target), path_(std::move(path)) {}
 
   void draw(Frame& frame, float seconds) {
     reload_if_changed();
@@ -40,7 +41,8 @@ class LiveShader {
     const std::string name = path_.string();
     if (source.empty()) return Error{ErrorCode::unavailable, name + " is empty, or cannot be read"};
     const auto compiled = compiler_.CompileGlslToSpv(source, shaderc_fragment_shader, name.c_str());
-    if (compiled.GetCompilationStatus() != shaderc_compilation_status_success) return Error{ErrorCode::misuse, compiled.GetErrorMessage()};
+    if (compiled.GetCompilationStatus() != shaderc_compilation_status_success)
+      return Error{ErrorCode::misuse, compiled.GetErrorMessage()};
     auto pipeline = device_.create_pipeline({.vertex = shaders::screen_vert,
                                              .fragment = {.name = name, .spirv = {compiled.cbegin(), compiled.cend()}},
                                              .color = {{target_}}});
@@ -54,7 +56,8 @@ class LiveShader {
     FENCELINE_TRY(canvas);
     auto commands = device_.begin_commands();
     FENCELINE_TRY(commands);
-    commands->render({.color = {{*canvas}}}, [&](RenderPass& pass) { pass.draw({.pipeline = pipeline, .constants = 0.0F, .count = 0}); });
+    commands->render({.color = {{*canvas}}},
+                     [&](RenderPass& pass) { pass.draw({.pipeline = pipeline, .constants = 0.0F, .count = 0}); });
     FENCELINE_TRY(commands->submit());
     return {};
   }
@@ -73,7 +76,9 @@ int run_in_window(Device& device, const char* path) {
   GLFWwindow* window = glfwCreateWindow(640, 640, path, nullptr, nullptr);
   if (window == nullptr) abort_with({ErrorCode::unavailable, "there is no display; try --headless"});
   {
-    const auto attach = [&](VkInstance instance, VkSurfaceKHR* made) { return glfwCreateWindowSurface(instance, window, nullptr, made); };
+    const auto attach = [&](VkInstance instance, VkSurfaceKHR* made) {
+      return glfwCreateWindowSurface(instance, window, nullptr, made);
+    };
     Surface surface = vulkan::create_surface(device, attach, {}).value();
     LiveShader shader(device, surface.format(), path);
     for (; glfwWindowShouldClose(window) == GLFW_FALSE; glfwPollEvents()) {
@@ -100,9 +105,11 @@ int run_headless(Device& device) {
       {"void main() { color = vec4(0, 0, 1, 1) }", red},
       {"layout(location = 7) in vec4 missing; void main() { color = missing; }", red},
       {"layout(binding = 0) uniform Missing { vec4 tint; }; void main() { color = tint; }", red},
-      {"layout(push_constant) uniform Time { float seconds; }; void main() { color = vec4(0, seconds, 0, 1); }", green}};
+      {"layout(push_constant) uniform Time { float seconds; }; void main() { color = vec4(0, seconds, 0, 1); }",
+       green}};
 
-  const auto path = std::filesystem::temp_directory_path() / ("hot_reload_" + std::to_string(std::random_device()()) + ".frag");
+  const auto path =
+      std::filesystem::temp_directory_path() / ("hot_reload_" + std::to_string(std::random_device()()) + ".frag");
   Surface surface = device.create_surface({.size = {64, 64}}).value();
   LiveShader shader(device, surface.format(), path);
   std::vector<Readback> pictures;
@@ -116,7 +123,8 @@ int run_headless(Device& device) {
   std::filesystem::remove(path);
 
   int wrong = 0;
-  for (std::size_t edit = 0; edit < pictures.size(); ++edit) wrong += pictures[edit].wait_as<std::uint32_t>().value()[0] != edits[edit].second ? 1 : 0;
+  for (std::size_t edit = 0; edit < pictures.size(); ++edit)
+    wrong += pictures[edit].wait_as<std::uint32_t>().value()[0] != edits[edit].second ? 1 : 0;
   std::printf("%d frames had the wrong colour.\n", wrong);
   return wrong;
 }

@@ -38,6 +38,7 @@ extern Matrix model, view_projection;
 extern Color sky;
 extern std::vector<Vertex> vertices;
 extern std::vector<std::uint8_t> pixels;
+extern std::vector<std::uint32_t> words;
 extern std::vector<Object> objects;
 extern std::uint32_t count;
 extern float seconds;

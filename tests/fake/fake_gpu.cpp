@@ -179,12 +179,10 @@ class FakeBackend final : public seam::Backend {
     return std::make_unique<FakeTexture>(gpu_, request.shape);
   }
   std::unique_ptr<seam::Group> create_group() override { return std::make_unique<FakeGroup>(gpu_); }
-  Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const RenderPipelineDesc&,
-                                                          const seam::Program&) override {
+  Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const RenderPipelineDesc&, const seam::Program&) override {
     return std::make_unique<FakePipeline>(gpu_);
   }
-  Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const ComputePipelineDesc&,
-                                                          const seam::Program&) override {
+  Result<std::unique_ptr<seam::Pipeline>> create_pipeline(const ComputePipelineDesc&, const seam::Program&) override {
     return std::make_unique<FakePipeline>(gpu_);
   }
   Result<std::unique_ptr<seam::CommandList>> create_command_list(seam::Queue) override {

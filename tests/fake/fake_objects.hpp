@@ -78,7 +78,8 @@ inline std::byte* bytes_at(seam::BufferAt at) { return fake(at).memory.get() + a
 struct FakeGroup final : seam::Group {
   explicit FakeGroup(FakeGpu& fake_gpu) : gpu(fake_gpu) {}
 
-  Result<> fill(const seam::Pipeline&, std::uint32_t, std::span<const seam::Binding> filled, seam::CommandList*) override {
+  Result<> fill(const seam::Pipeline&, std::uint32_t, std::span<const seam::Binding> filled,
+                seam::CommandList*) override {
     bindings.assign(filled.begin(), filled.end());
     watches = {life.emplace(gpu).watch()};
     for (const seam::Binding& binding : bindings) {

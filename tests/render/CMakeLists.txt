@@ -25,7 +25,8 @@ add_library(render_suite OBJECT
 fenceline_add_shaders(render_suite SOURCES
   shaders/length.comp shaders/matrices.comp shaders/other_type.frag shaders/prefix.frag shaders/swapped.frag
   shaders/arrays.frag shaders/counted.frag shaders/most_constants.frag shaders/narrow.frag shaders/packed.frag
-  shaders/packed.vert shaders/placed.vert shaders/screen.vert shaders/special.comp)
+  shaders/packed.vert shaders/placed.vert shaders/screen.vert shaders/special.comp
+  shaders/corners.vert shaders/sharing.frag)
 fenceline_add_shaders(render_suite ENTRY shade DEFINES BLUE=0.6 INCLUDE_DIRECTORIES shaders/include SOURCES shaders/apart.frag.hlsl)
 fenceline_add_shaders(render_suite NAMESPACE optimised OPTIONS -O SOURCES shaders/special.comp)
 # One module with the entry points of three others.

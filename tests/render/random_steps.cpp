@@ -9,7 +9,8 @@ RandomSteps::RandomSteps(Device& device, Surface window, Finish finish)
     : device_(device),
       window_(std::move(window)),
       finish_(std::move(finish)),
-      pipelines_{Helpers(device).point_pipeline(shader.tagged), Helpers(device).point_pipeline(shaders::tagged_with_uniform_frag)},
+      pipelines_{Helpers(device).point_pipeline(shader.tagged),
+                 Helpers(device).point_pipeline(shaders::tagged_with_uniform_frag)},
       canvas_(Plot::create_canvas(device)) {}
 
 void RandomSteps::take(Step step, std::uint32_t choice) {
@@ -105,7 +106,8 @@ void RandomSteps::use(Recorder& recorder, std::uint32_t choice) {
       for (std::uint32_t draws = 1 + random() % (random() % 3 == 0 ? 3 * long_run : 8); draws > 0; --draws) {
         if (const Thing& thing = things_[std::exchange(next_thing, random()) % things_.size()]) {
           const bool transient = random() % 8 == 0;
-          plot.draw(pass, pipeline, transient ? with_transient_group(commands, thing.view()) : thing.view(), indexing, seal_group_);
+          plot.draw(pass, pipeline, transient ? with_transient_group(commands, thing.view()) : thing.view(), indexing,
+                    seal_group_);
         }
         if (!interrupted || random() % 10 != 0) continue;
         const Step step = interruptions[random() % interruptions.size()];

@@ -107,7 +107,9 @@ TEST_P(Runs, TakeAnotherGroupOnlyIfItIsWholeAndFits) {
   const Texture picture = texture({red}, {1, 1});
   const Group floats = group({sampled(picture)});
   const Pipeline for_floats = quad_pipeline(shader.sample);
-  (void)paint({1, 1}, [&](RenderPass& pass) { pass.draw({.pipeline = for_floats, .groups = {{}, floats}, .constants = Quad{}, .count = 6}); });
+  (void)paint({1, 1}, [&](RenderPass& pass) {
+    pass.draw({.pipeline = for_floats, .groups = {{}, floats}, .constants = Quad{}, .count = 6});
+  });
   expect_misuse(after_many([&](Draw& draw) { draw.groups[0] = floats; }), {"holds (sampler2D)"});
 }
 
@@ -128,14 +130,23 @@ TEST_P(Runs, TakeNoOtherGroupInASetThatIsBound) {
   const std::array groups{group({uniform(first)}), group({uniform(second)})};
   const auto draw = [&](RenderPass& pass) {
     for (std::uint32_t count = 0; count < long_run; ++count)
-      pass.draw({.pipeline = tinted, .groups = {groups[count == 0 || count + 1 == long_run ? 1 : 0]}, .constants = Quad{}, .count = 6});
+      pass.draw({.pipeline = tinted,
+                 .groups = {groups[count == 0 || count + 1 == long_run ? 1 : 0]},
+                 .constants = Quad{},
+                 .count = 6});
   };
   EXPECT_THAT(paint({1, 1}, draw), testing::ElementsAre(green));
 }
 
 TEST_P(Runs, CheckEveryStream) {
-  const Pipeline instanced = device.create_pipeline({.vertex = shader.two_streams, .fragment = shader.tagged,
-      .streams = {{4, {{Format::r32_uint}}}, {4, {{Format::r32_uint}}, true}}, .topology = Topology::points, .color = {{Format::rgba32_uint}}}).value();
+  const Pipeline instanced =
+      device
+          .create_pipeline({.vertex = shader.two_streams,
+                            .fragment = shader.tagged,
+                            .streams = {{4, {{Format::r32_uint}}}, {4, {{Format::r32_uint}}, true}},
+                            .topology = Topology::points,
+                            .color = {{Format::rgba32_uint}}})
+          .value();
   const Buffer few = buffer(Usage::vertex, Words{1000, 2000});
   const Buffer other = buffer(Usage::vertex, Words{3000});
   usual.pipeline = instanced;

@@ -28,9 +28,7 @@ TEST_P(ShaderMisuse, ABlockMustHoldItsMatricesWithTheirStrides) {
 }
 
 TEST_P(ShaderMisuse, SpirvThatIsCutAnywhereIsRefused) {
-  const auto cut = [](const Shader& whole, std::size_t size) {
-    return Shader{"cut", whole.spirv.first(size)};
-  };
+  const auto cut = [](const Shader& whole, std::size_t size) { return Shader{"cut", whole.spirv.first(size)}; };
   for (std::size_t size = 1; size < shader.add.spirv.size(); ++size)
     expect_misuse(device.create_pipeline({.compute = cut(shader.add, size)}), {"has been cut off"});
   // This one calls functions that come after main.

@@ -1,6 +1,7 @@
 // Shaders as people have them, which know nothing of the engine.
 #include <apart.frag.hlsl.hpp>
 #include <arrays.frag.hpp>
+#include <corners.vert.hpp>
 #include <counted.frag.hpp>
 #include <linked.spv.hpp>
 #include <most_constants.frag.hpp>
@@ -9,9 +10,10 @@
 #include <packed.frag.hpp>
 #include <packed.vert.hpp>
 #include <placed.vert.hpp>
+#include <random>
 #include <screen.vert.hpp>
 #include <shaders/special.comp.hpp>
-#include <random>
+#include <sharing.frag.hpp>
 
 #include "suite.hpp"
 
@@ -44,7 +46,9 @@ class Shaders : public Rendering {
   Result<Ticket> try_draw(Draw draw) {
     draw.count = 3;
     const Texture canvas = target({1, 1});
-    return try_run([&](Commands& commands) { commands.render({.color = {{canvas}}}, [&](RenderPass& pass) { pass.draw(draw); }); });
+    return try_run([&](Commands& commands) {
+      commands.render({.color = {{canvas}}}, [&](RenderPass& pass) { pass.draw(draw); });
+    });
   }
 
   Texture shade(std::uint8_t value) { return texture({{value, 0, 0, 0}}, {1, 1}); }
@@ -67,7 +71,8 @@ TEST_P(Shaders, TakeHlslWithSamplersApartFromTextures) {
   const Group swapped = group({sampled(pair, repeated).at(1), sampled(pair), sampled(pair, clamped).at(7)});
   EXPECT_THAT(color_from({pipeline, {swapped, shadow}}), is_near({100, 200, 153, 102}));
 
-  expect_misuse(try_draw({pipeline, {both, group({sampled(depths)})}}), {"(sampler2DShadow) in set 1", "needs Sampler::compare"});
+  expect_misuse(try_draw({pipeline, {both, group({sampled(depths)})}}),
+                {"(sampler2DShadow) in set 1", "needs Sampler::compare"});
   expect_misuse(try_draw({pipeline, {group({sampled(pair).at(1), sampled(pair)}), shadow}}),
                 {"(sampler2D at 1, texture2D, sampler at 7)", "holds (sampler2D at 1, sampler2D)", "binding 7"});
 }
@@ -76,7 +81,8 @@ TEST_P(Shaders, ChooseAnEntryPointOfAModuleWithSeveral) {
   const auto entry = [](std::string_view name) { return Shader{"linked", shaders::linked_spv.spirv, name}; };
   EXPECT_THAT(color_from({try_pipeline(entry(""), entry("")).value()}), is_near({51, 102, 0, 255}));
   const Group both = group({sampled(pair, clamped).at(1), sampled(pair), sampler(repeated).at(7)});
-  EXPECT_THAT(color_from({try_pipeline(entry("shade"), entry("main")).value(), {both, shadow}}), is_near({200, 100, 153, 102}));
+  EXPECT_THAT(color_from({try_pipeline(entry("shade"), entry("main")).value(), {both, shadow}}),
+              is_near({200, 100, 153, 102}));
   expect_misuse(try_pipeline(entry("light")), {R"(no fragment entry point "light")", R"("main", "shade")"});
 }
 
@@ -86,7 +92,13 @@ TEST_P(Shaders, TakeArraysGapsCubeArraysAndFourSets) {
   const std::array tints{buffer(Usage::uniform, Color{0}), buffer(Usage::uniform, Color{0.6F})};
   std::vector<Pixel> faces;
   for (std::uint8_t face = 0; face < 12; ++face) faces.push_back({face, 0, 0, 0});
-  const Texture cubes = device.create_texture({.format = Format::rgba8_unorm, .size = {1, 1}, .type = TextureType::cube_array, .layers = 12, .data = faces}).value();
+  const Texture cubes = device
+                            .create_texture({.format = Format::rgba8_unorm,
+                                             .size = {1, 1},
+                                             .type = TextureType::cube_array,
+                                             .layers = 12,
+                                             .data = faces})
+                            .value();
   const Group first = group({sampled(pictures[0]).at(2), sampled(pictures[1]).at(2), sampled(pictures[2]).at(2),
                              uniform(tints[0]).at(300), uniform(tints[1]).at(300)});
   const Group second = group({sampled(pair)});
@@ -96,19 +108,25 @@ TEST_P(Shaders, TakeArraysGapsCubeArraysAndFourSets) {
     EXPECT_THAT(color_from({.pipeline = pipeline, .groups = {first, second, third, fourth}, .constants = picked}),
                 is_near({static_cast<std::uint8_t>(10 + 10 * picked), 200, 153, 9}, 0));
   }
-  expect_misuse(try_draw({.pipeline = pipeline, .groups = {first, second, group({sampler(), sampler()}), fourth}, .constants = 0U}),
-                {"declares (sampler[2]) in set 2", "holds (sampler, sampler)"});
+  expect_misuse(
+      try_draw(
+          {.pipeline = pipeline, .groups = {first, second, group({sampler(), sampler()}), fourth}, .constants = 0U}),
+      {"declares (sampler[2]) in set 2", "holds (sampler, sampler)"});
 }
 
 TEST_P(Shaders, TakeSparseAttributesComponentsAndScalarLayout) {
   const auto with = [&](std::uint32_t position, std::uint32_t shades) {
-    return device.create_pipeline({.vertex = shaders::packed_vert, .fragment = shaders::packed_frag,
-        .streams = {{4, {{Format::rgba8_unorm, 0, shades}}}, {8, {{Format::rg32_float, 0, position}}}}, .color = {{Format::rgba8_unorm}}});
+    return device.create_pipeline(
+        {.vertex = shaders::packed_vert,
+         .fragment = shaders::packed_frag,
+         .streams = {{4, {{Format::rgba8_unorm, 0, shades}}}, {8, {{Format::rg32_float, 0, position}}}},
+         .color = {{Format::rgba8_unorm}}});
   };
   const Buffer positions = buffer(Usage::vertex, std::array<float, 6>{-1, -1, 3, -1, -1, 3});
   const Buffer shades = buffer(Usage::vertex, std::vector(3, Pixel{10, 20, 30, 40}));
   const Buffer scalars = buffer(Usage::uniform, std::array<float, 7>{0, 0, 0, 0, 0, 0.2F, 0});
-  EXPECT_THAT(color_from({with(3, 9).value(), {group({uniform(scalars)})}, {shades, positions}}), is_near({10, 20, 30, 51}));
+  EXPECT_THAT(color_from({with(3, 9).value(), {group({uniform(scalars)})}, {shades, positions}}),
+              is_near({10, 20, 30, 51}));
   expect_misuse(with(3, 8), {R"(reads "shades" at location 9)"});
   expect_misuse(with(9, 9), {"two attributes are at location 9"});
   expect_misuse(with(3, 999), {"an attribute is at location 999"});
@@ -144,7 +162,23 @@ TEST_P(Shaders, ReadTheLastOfTheMostConstants) {
   } constants;
   static_assert(sizeof constants == max_constants_bytes);
   constants.colors[62] = color_of(green);
-  EXPECT_EQ(color_from({.pipeline = try_pipeline(shaders::most_constants_frag).value(), .constants = constants}), green);
+  EXPECT_EQ(color_from({.pipeline = try_pipeline(shaders::most_constants_frag).value(), .constants = constants}),
+            green);
+}
+
+TEST_P(Shaders, IndexTheirConstantsByVertex) {
+  const std::array<float, 12> corners{-1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0, 1};
+  const Pipeline pipeline = try_pipeline(shaders::narrow_frag, shaders::corners_vert).value();
+  EXPECT_THAT(color_from({.pipeline = pipeline, .constants = corners}), is_near({255, 255, 0, 255}));
+}
+
+TEST_P(Shaders, ShareABindingsSamplerWithOtherTextures) {
+  const Texture numbers = device.create_texture({.format = Format::r32_uint, .size = {1, 1}, .data = 7U}).value();
+  const Binding picture = sampled(pair, clamped).at(1);
+  const Group all = group({sampled(numbers), picture, picture, picture});
+  EXPECT_THAT(color_from({try_pipeline(shaders::sharing_frag).value(), {all}}), is_near({150, 200, 7, 204}));
+  expect_misuse(device.create_group({.bindings = {picture, sampler().at(1)}}),
+                {"two kinds of entry at binding 1", "sampled"});
 }
 
 TEST_P(Shaders, WriteFromEachDrawOfARun) {
@@ -158,7 +192,8 @@ TEST_P(Shaders, AGroupListsItsBindingsInOrder) {
   expect_misuse(device.create_group({.bindings = {sampler().at(3), sampler().at(1)}}), {"binding 1 out of place"});
   expect_misuse(device.create_group({.bindings = {sampler().at(max_binding_number), sampler()}}), {"binding 65536"});
   const Binding s = sampler();
-  expect_misuse(device.create_group({.bindings = {s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s}}),
+  expect_misuse(device.create_group({.bindings = {s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s,
+                                                  s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s}}),
                 {"33 bindings", "use a vector"});
 }
 
@@ -175,15 +210,21 @@ class PrePass : public Shaders {
     std::mt19937 random(1);
     const auto some = [&](float reach) { return std::uniform_real_distribution(-reach, reach)(random); };
     for (Object& object : objects) {
-      for (std::size_t cell = 0; cell < 16; ++cell) object.model[cell] = (cell % 5 == 0 ? 1 : 0) + some(cell % 4 < 2 ? 0.6F : 0.1F);
+      for (std::size_t cell = 0; cell < 16; ++cell)
+        object.model[cell] = (cell % 5 == 0 ? 1 : 0) + some(cell % 4 < 2 ? 0.6F : 0.1F);
       object.bend = {some(0.3F), some(0.3F), some(0.3F), some(0.3F)};
     }
   }
 
   Pipeline pipeline(const Shader& fragment, DepthState state) {
     const ColorOutput color{Format::rgba8_unorm};
-    return device.create_pipeline({.vertex = shaders::placed_vert, .fragment = fragment, .streams = {{12, {{Format::rgb32_float}}}},
-        .color = std::span(&color, fragment.spirv.empty() ? 0 : 1), .depth = state}).value();
+    return device
+        .create_pipeline({.vertex = shaders::placed_vert,
+                          .fragment = fragment,
+                          .streams = {{12, {{Format::rgb32_float}}}},
+                          .color = std::span(&color, fragment.spirv.empty() ? 0 : 1),
+                          .depth = state})
+        .value();
   }
 
   // A change of state between draws keeps them from being merged.
@@ -198,7 +239,8 @@ class PrePass : public Shaders {
   Texture depth = target(size, Format::depth32_float);
   Texture canvas = target(size);
   Buffer mesh = buffer(Usage::vertex, std::array{-0.3F, -0.3F, 0.3F, 0.3F, -0.2F, 0.7F, 0.0F, 0.3F, 0.5F});
-  Buffer view = buffer(Usage::uniform, std::array{1.1F, 0.1F, 0.01F, 0.07F, -0.1F, 0.9F, 0.03F, 0.0F, 0.0F, 0.0F, 0.7F, 0.3F, 0.0F, 0.0F, 0.1F, 1.0F});
+  Buffer view = buffer(Usage::uniform, std::array{1.1F, 0.1F, 0.01F, 0.07F, -0.1F, 0.9F, 0.03F, 0.0F, 0.0F, 0.0F, 0.7F,
+                                                  0.3F, 0.0F, 0.0F, 0.1F, 1.0F});
   Buffer numbers = buffer(Usage::uniform, std::array{1.0F, 1.0F, 1.0F, 1.0F, 0.93F});
   Group camera = group({uniform(view)});
   // No pipeline here reads the first entry, so it may name what the pass draws to.
@@ -212,7 +254,8 @@ TEST_P(PrePass, LeavesDepthsThatAnyFormOfAnotherPipelineMeets) {
   for (const bool first_apart : {false, true}) {
     Frame frame = device.begin_frame().value();
     frame.render({.depth = {depth, 1.0F}}, [&](RenderPass& pass) { draw_all(pass, depth_only, first_apart); });
-    frame.render({.color = {{canvas, Color{}}}, .depth = {depth}}, [&](RenderPass& pass) { draw_all(pass, equal, !first_apart); });
+    frame.render({.color = {{canvas, Color{}}}, .depth = {depth}},
+                 [&](RenderPass& pass) { draw_all(pass, equal, !first_apart); });
     frame.present().value();
     EXPECT_EQ(device.last_frame().merged_draws > 0, device.info().backend == "vulkan" && GetParam() == Mode::fast);
 

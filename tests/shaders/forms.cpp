@@ -1,5 +1,6 @@
 #include "shaders/forms.hpp"
 
+#include <algorithm>
 #include <spirv-tools/libspirv.hpp>
 
 #include "rewrite/rewrite.hpp"
@@ -9,7 +10,8 @@ namespace fenceline::test {
 std::string complaint_about(std::span<const std::uint32_t> words) {
   std::string complaint;
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
-  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { complaint += message; });
+  tools.SetMessageConsumer(
+      [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { complaint += message; });
   spvtools::ValidatorOptions options;
   options.SetScalarBlockLayout(true);
   options.SetAllowLocalSizeId(true);
@@ -25,13 +27,18 @@ std::string disassemble(std::span<const std::uint32_t> words) {
 std::vector<Words> all_forms_of(std::span<const std::uint32_t> vertex, std::span<const std::uint32_t> fragment) {
   namespace rewrite = vulkan::rewrite;
   std::vector<seam::Stage> stages;
-  for (const auto& [words, model] : {std::pair(vertex, spv::ExecutionModel::Vertex), {fragment, spv::ExecutionModel::Fragment}}) {
+  for (const auto& [words, model] :
+       {std::pair(vertex, spv::ExecutionModel::Vertex), {fragment, spv::ExecutionModel::Fragment}}) {
     auto stage = seam::load_stage({.spirv = words}, model, std::array{Specialization(0, 3)});
     if (!stage) return {};
     stages.push_back(std::move(*stage));
   }
   const auto program = seam::link(std::move(stages));
   if (!program) return {};
+  const auto has_source = [&](const seam::Port& input) {
+    return std::ranges::count(program->stages[0].outputs, input.location, &seam::Port::location) > 0;
+  };
+  if (!std::ranges::all_of(program->stages[1].inputs, has_source)) return {};  // as create_pipeline would refuse it
 
   std::vector<Words> forms;
   const auto add = [&](const rewrite::Plan& plan, bool may_store) {

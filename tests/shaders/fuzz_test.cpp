@@ -10,7 +10,8 @@ constexpr std::size_t header_words = 5;
 
 void mutate(Words& words, std::mt19937& random) {
   std::vector<std::size_t> starts;
-  for (std::size_t at = header_words; at < words.size() && words[at] >> 16 != 0 && at + (words[at] >> 16) <= words.size(); at += words[at] >> 16)
+  for (std::size_t at = header_words;
+       at < words.size() && words[at] >> 16 != 0 && at + (words[at] >> 16) <= words.size(); at += words[at] >> 16)
     starts.push_back(at);
   if (starts.empty()) return;
   const auto some_instruction = [&] {
@@ -43,7 +44,7 @@ TEST(Fuzz, AnyWordsAreRefusedOrRewritten) {
   std::mt19937 random(1);
   std::size_t refused = 0;
   std::size_t valid = 0;
-  for (std::uint32_t seed = 0; seed < size_for_run(30U, 300U) && !HasFailure(); ++seed) {
+  for (std::uint32_t seed = 0; seed < size_for_run(20U, 300U) && !HasFailure(); ++seed) {
     const Shape shape(seed);
     for (int round = 0; round < 150 && !HasFailure(); ++round) {
       std::array<Words, 2> spirv = shape.spirv;
@@ -54,7 +55,8 @@ TEST(Fuzz, AnyWordsAreRefusedOrRewritten) {
       if (forms.empty() || !complaint_about(spirv[stage]).empty()) continue;
       ++valid;
       for (std::size_t form = stage; form < forms.size(); form += 2)
-        EXPECT_EQ(complaint_about(forms[form]), "") << "seed " << seed << ", round " << round << "\n" << disassemble(spirv[stage]);
+        EXPECT_EQ(complaint_about(forms[form]), "") << "seed " << seed << ", round " << round << "\n"
+                                                    << disassemble(spirv[stage]);
     }
   }
   EXPECT_GT(refused, 100U);

@@ -21,7 +21,7 @@ struct Shape {
   [[nodiscard]] bool may_vary(std::uint32_t set) const;
 
   bool hlsl = false;
-  bool has_constants = false;  // they start with the pixel; or else the first stream gives it
+  bool has_constants = false;      // they start with the pixel; or else the first stream gives it
   std::vector<bool> per_instance;  // for each stream, of one uvec2
   std::array<std::vector<Resource>, max_groups> sets;
   std::array<std::string, 2> sources;

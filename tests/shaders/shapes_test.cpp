@@ -29,7 +29,8 @@ TEST(Shapes, AreValidInEveryFormAndHaveAnInvariantPosition) {
     const std::vector<Words> forms = all_forms_of(shape.spirv[0], shape.spirv[1]);
     EXPECT_EQ(forms.size(), 8U) << shape.description;
     for (std::size_t form = 0; form < forms.size(); ++form) {
-      EXPECT_EQ(complaint_about(forms[form]), "") << "seed " << seed << ": " << shape.description << disassemble(forms[form]);
+      EXPECT_EQ(complaint_about(forms[form]), "")
+          << "seed " << seed << ": " << shape.description << disassemble(forms[form]);
       if (form % 2 == 0) {
         EXPECT_THAT(disassemble(forms[form]), testing::HasSubstr(" Invariant"));
       }

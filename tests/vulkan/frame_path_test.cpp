@@ -41,7 +41,8 @@ class Churn {
                                   .value();
           const Texture tag = helpers_.tag_texture(item);
           list.add({.pipeline = points_[item % 2],
-                    .groups = {helpers_.group({sampled(tag)}), frame.transient_group({uniform(frame.transient_buffer(Usage::uniform, intact_seal))})},
+                    .groups = {helpers_.group({sampled(tag)}),
+                               frame.transient_group({uniform(frame.transient_buffer(Usage::uniform, intact_seal))})},
                     .vertices = mesh,
                     .constants = Point{},
                     .count = 1});
@@ -62,7 +63,8 @@ class Churn {
  private:
   Helpers helpers_;
   Device& device_;
-  std::array<Pipeline, 2> points_{helpers_.point_pipeline(shader.tagged), helpers_.point_pipeline(shaders::tagged_with_uniform_frag, 8)};
+  std::array<Pipeline, 2> points_{helpers_.point_pipeline(shader.tagged),
+                                  helpers_.point_pipeline(shaders::tagged_with_uniform_frag, 8)};
   Texture canvas_ = helpers_.target({4, 4}, Format::rgba32_uint);
   Buffer tint_ = helpers_.buffer(Usage::uniform, Color{});
   Group tints_ = helpers_.group({uniform(tint_)});

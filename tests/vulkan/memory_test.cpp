@@ -147,7 +147,8 @@ TEST_F(DescriptorPools, ALayoutLargerThanAPoolFits) {
     const std::size_t before = shim.calls_to("vkCreateDescriptorPool");
     Frame frame = device.begin_frame().value();
     frame.compute("", [&](ComputePass& pass) {
-      for (int set = 0; set < 3; ++set) pass.dispatch({wide, {frame.transient_group(bindings), frame.transient_group({storage(sum)})}});
+      for (int set = 0; set < 3; ++set)
+        pass.dispatch({wide, {frame.transient_group(bindings), frame.transient_group({storage(sum)})}});
     });
     frame.present().value();
     return shim.calls_to("vkCreateDescriptorPool") - before;

@@ -135,7 +135,8 @@ TEST_F(RunningOut, EachDescriptionOfASamplerIsMadeOnce) {
       if (index >= 216) sampler.compare = index >= 432 ? Compare::never : Compare::less;
       const Group group = helpers.group({sampled(depth, sampler)});
       (void)helpers.paint({1, 1}, [&](RenderPass& in) {
-        in.draw({.pipeline = pipelines[sampler.compare ? 1 : 0], .groups = {{}, group}, .constants = Quad{}, .count = 0});
+        in.draw(
+            {.pipeline = pipelines[sampler.compare ? 1 : 0], .groups = {{}, group}, .constants = Quad{}, .count = 0});
       });
     }
     EXPECT_EQ(shim.calls_to("vkCreateSampler"), 8U * 27 * 3);

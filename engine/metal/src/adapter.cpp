@@ -62,9 +62,9 @@ DeviceInfo describe_adapter(MTL::Device& device, const DeviceDesc& desc) {
                  .workgroup_invocations = 1024,
                  .workgroup_size = {1024, 1024, 1024},
                  .shared_bytes = 32 << 10,
-.attribute_locations = 31,
-.stage_locations = 31,
-.cube_arrays = true},
+                 .attribute_locations = 31,
+                 .stage_locations = 31,
+                 .cube_arrays = true},
       .direct_writes = desc.direct_writes && device.hasUnifiedMemory(),
   };
 }

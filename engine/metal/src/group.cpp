@@ -21,7 +21,8 @@ MTL::Texture* view_for(const seam::Binding& binding, std::vector<Ref<MTL::Textur
 // With a sampler, or a texture, or both.
 Result<Group::Entry> texture_entry(Group& group, const seam::Binding& binding) {
   MTL::Texture* texture = binding.texture != nullptr ? view_for(binding, group.views) : nullptr;
-  if (binding.texture != nullptr && texture == nullptr) return Error{ErrorCode::out_of_memory, "Metal has no memory for a texture view"};
+  if (binding.texture != nullptr && texture == nullptr)
+    return Error{ErrorCode::out_of_memory, "Metal has no memory for a texture view"};
   if (binding.type == BindingType::storage_texture) return Group::Entry{.texture = texture};
   Backend& backend = group.backend;
   const auto sampler =
@@ -46,7 +47,8 @@ Result<Group::Entry> entry_for(Group& group, const seam::Binding& binding) {
 
 }  // namespace
 
-Result<> Group::fill(const seam::Pipeline& /*pipeline*/, std::uint32_t /*set*/, std::span<const seam::Binding> bindings, seam::CommandList* /*transient_in*/) {
+Result<> Group::fill(const seam::Pipeline& /*pipeline*/, std::uint32_t /*set*/, std::span<const seam::Binding> bindings,
+                     seam::CommandList* /*transient_in*/) {
   for (const seam::Binding& binding : bindings) {
     const auto entry = entry_for(*this, binding);
     if (!entry) {

@@ -22,6 +22,7 @@ int main(int count, char** arguments) {
   const auto stage = seam::load_stage({arguments[2], words, count == 4 ? arguments[3] : ""}, std::nullopt);
   const auto msl = stage ? metal::translate(*stage) : stage.error();
   if (msl) return 0;
-  std::cerr << arguments[2] << ": error: " << msl.error().message << (stage ? " (VULKAN_ONLY leaves this check out)" : "") << '\n';
+  std::cerr << arguments[2] << ": error: " << msl.error().message
+            << (stage ? " (VULKAN_ONLY leaves this check out)" : "") << '\n';
   return 1;
 }

@@ -44,7 +44,8 @@ struct Group final : seam::Group {
 
   explicit Group(Backend& owner) : backend(owner) {}
   ~Group() override { clear(); }
-  Result<> fill(const seam::Pipeline& pipeline, std::uint32_t set, std::span<const seam::Binding> bindings, seam::CommandList* transient_in) override;
+  Result<> fill(const seam::Pipeline& pipeline, std::uint32_t set, std::span<const seam::Binding> bindings,
+                seam::CommandList* transient_in) override;
   void clear() override;
 
   Backend& backend;

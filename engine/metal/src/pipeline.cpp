@@ -19,12 +19,13 @@ MTL::BlendOperation operation_of(BlendOp op) { return static_cast<MTL::BlendOper
 MTL::StencilOperation operation_of(StencilOp op) { return static_cast<MTL::StencilOperation>(op); }
 
 void describe_streams(MTL::VertexDescriptor& descriptor, std::span<const VertexStream> streams) {
-  seam::for_each_attribute(streams, [&](const VertexAttribute& attribute, std::uint32_t location, std::uint32_t stream) {
-    auto* native = descriptor.attributes()->object(location);
-    native->setFormat(vertex_format(attribute.format));
-    native->setOffset(attribute.offset);
-    native->setBufferIndex(first_stream_slot + stream);
-  });
+  seam::for_each_attribute(streams,
+                           [&](const VertexAttribute& attribute, std::uint32_t location, std::uint32_t stream) {
+                             auto* native = descriptor.attributes()->object(location);
+                             native->setFormat(vertex_format(attribute.format));
+                             native->setOffset(attribute.offset);
+                             native->setBufferIndex(first_stream_slot + stream);
+                           });
   for (std::size_t i = 0; i < streams.size(); ++i) {
     const VertexStream& stream = streams[i];
     auto* layout = descriptor.layouts()->object(first_stream_slot + i);
@@ -80,20 +81,23 @@ Arguments arguments_of(const Msl& msl, const seam::Program& program) {
   Arguments arguments{.constants_bytes = msl.constants ? program.constants_bytes : 0, .buffer_sizes = msl.buffer_sizes};
   for (const MslSlots& slots : msl.slots) {
     std::uint32_t first_entry = 0;
-    for (const seam::Declaration& declaration : program.sets[slots.set]) first_entry += declaration.binding < slots.binding ? declaration.count : 0;
-    for (std::uint32_t element = 0; element < slots.count; ++element) {
-      const auto slot = [&](std::optional<std::uint32_t> first) {
-        return first ? static_cast<std::uint8_t>(*first + element) : Arguments::Slot::none;
+    for (const seam::Declaration& declaration : program.sets[slots.set])
+      first_entry += declaration.binding < slots.binding ? declaration.count : 0;
+    for (std::uint32_t element = 0; element < std::max(slots.resources.count, slots.samplers.count); ++element) {
+      const auto slot = [&](MslSlots::Range range) {
+        return element < range.count ? static_cast<std::uint8_t>(range.first + element) : Arguments::Slot::none;
       };
-      arguments.slots.push_back({static_cast<std::uint8_t>(slots.set), static_cast<std::uint16_t>(first_entry + element),
-                                 slot(slots.index), slot(slots.sampler)});
+      arguments.slots.push_back({static_cast<std::uint8_t>(slots.set),
+                                 static_cast<std::uint16_t>(first_entry + element), slot(slots.resources),
+                                 slot(slots.samplers)});
     }
   }
   return arguments;
 }
 
 // Of one of a program's stages.
-Result<Ref<MTL::Function>> create_function(MTL::Device& device, const seam::Program& program, std::size_t index, Arguments& arguments) {
+Result<Ref<MTL::Function>> create_function(MTL::Device& device, const seam::Program& program, std::size_t index,
+                                           Arguments& arguments) {
   const seam::Stage& stage = program.stages[index];
   FENCELINE_TRY(check_capabilities(stage));
   const auto msl = index == 0 ? translate(stage) : translate(stage, program.stages[0].outputs);

@@ -56,12 +56,15 @@ class Translator {
     const Words words = stage_.module.words();
     spvc_parsed_ir parsed = nullptr;
     FENCELINE_TRY(check(spvc_context_parse_spirv(context_, words.data(), words.size(), &parsed)));
-    FENCELINE_TRY(check(spvc_context_create_compiler(context_, SPVC_BACKEND_MSL, parsed, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler_)));
-    FENCELINE_TRY(check(spvc_compiler_rename_entry_point(compiler_, std::string(stage_.module.entry().string(2)).c_str(), "main", model())));
+    FENCELINE_TRY(check(spvc_context_create_compiler(context_, SPVC_BACKEND_MSL, parsed,
+                                                     SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler_)));
+    FENCELINE_TRY(check(spvc_compiler_rename_entry_point(
+        compiler_, std::string(stage_.module.entry().string(2)).c_str(), "main", model())));
 
     spvc_compiler_options options = nullptr;
     FENCELINE_TRY(check(spvc_compiler_create_compiler_options(compiler_, &options)));
-    spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_MSL_VERSION, SPVC_MAKE_MSL_VERSION(msl_major, msl_minor, 0));
+    spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_MSL_VERSION,
+                                   SPVC_MAKE_MSL_VERSION(msl_major, msl_minor, 0));
     spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_MSL_BUFFER_SIZE_BUFFER_INDEX, buffer_sizes_slot);
     // Metal refuses an output that has fewer channels than its target.
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_MSL_PAD_FRAGMENT_OUTPUT_COMPONENTS, SPVC_TRUE);
@@ -72,24 +75,28 @@ class Translator {
     std::multimap<std::pair<std::uint32_t, std::uint32_t>, const seam::Variable*> in_order;
     for (const seam::Variable& variable : stage_.variables) {
       if (variable.set) in_order.emplace(std::pair(*variable.set, variable.binding), &variable);
+      if (stage_.module.decoration(variable.id, Decoration::BuiltIn) == static_cast<Word>(BuiltIn::DrawIndex))
+        return fault(
+            "there is no gl_DrawID; give each draw its number as its first_instance, and read gl_BaseInstance");
       if (variable.storage == StorageClass::PushConstant) spvc_compiler_set_name(compiler_, variable.id, "constants");
     }
     const seam::Variable* last = nullptr;
     for (const auto& [_, variable] : in_order) {
       const bool shares = last != nullptr && last->set == variable->set && last->binding == variable->binding;
-      if (!shares) msl_.slots.push_back({*variable->set, variable->binding, 0});
+      if (!shares) msl_.slots.push_back({*variable->set, variable->binding});
       FENCELINE_TRY(place(*variable, shares ? last : nullptr, msl_.slots.back()));
       last = variable;
     }
 
     // A slot outside every table lets check_slots notice if SPIRV-Cross takes one that it was not given.
-    const auto give = [&](std::uint32_t set, std::uint32_t binding, std::optional<std::uint32_t> index, std::optional<std::uint32_t> sampler) {
-      const spvc_msl_resource_binding slots{model(), set, binding, index.value_or(texture_slots), index.value_or(texture_slots),
-                                            sampler.value_or(texture_slots)};
+    const auto give = [&](std::uint32_t set, std::uint32_t binding, MslSlots::Range resources,
+                          MslSlots::Range samplers) {
+      const auto first = [](MslSlots::Range range) { return range.count > 0 ? range.first : texture_slots; };
+      const spvc_msl_resource_binding slots{model(), set, binding, first(resources), first(resources), first(samplers)};
       spvc_compiler_msl_add_resource_binding(compiler_, &slots);
     };
-    for (const MslSlots& slots : msl_.slots) give(slots.set, slots.binding, slots.index, slots.sampler);
-    give(SPVC_MSL_PUSH_CONSTANT_DESC_SET, SPVC_MSL_PUSH_CONSTANT_BINDING, constants_slot, {});
+    for (const MslSlots& slots : msl_.slots) give(slots.set, slots.binding, slots.resources, slots.samplers);
+    give(SPVC_MSL_PUSH_CONSTANT_DESC_SET, SPVC_MSL_PUSH_CONSTANT_BINDING, {constants_slot, 1}, {});
     given_.insert({attribute("buffer", constants_slot), attribute("buffer", buffer_sizes_slot)});
     return {};
   }
@@ -101,24 +108,27 @@ class Translator {
     const std::uint64_t count = is_array ? module.constant(type[2]).value_or(1) : 1;
     if (is_array) type = module.definition(type[1]);
 
-    const auto take = [&](Table& table, std::optional<std::uint32_t>& first) -> Result<> {
-      if (first || (twin != nullptr && count != slots.count)) {
-        return fault("\"", twin->name, "\" and \"", variable.name, "\" collide at set ", slots.set, ", binding ", slots.binding,
-                     "; give each its own binding");
+    const auto take = [&](Table& table, MslSlots::Range& range) -> Result<> {
+      if (twin != nullptr && range.count > 0) {
+        return fault("\"", twin->name, "\" and \"", variable.name, "\" collide at set ", slots.set, ", binding ",
+                     slots.binding, "; give each its own binding");
       }
       if (count > table.size - table.used)
-        return fault("\"", variable.name, "\" is one ", table.name, " too many: on Metal, a stage can use ", table.size);
-      first = table.used;
-      slots.count = static_cast<std::uint32_t>(count);
+        return fault("\"", variable.name, "\" is one ", table.name, " too many: on Metal, a stage can use ",
+                     table.size);
+      range = {table.used, static_cast<std::uint32_t>(count)};
       for (std::uint32_t element = 0; element < count; ++element) given_.insert(attribute(table.name, table.used++));
       return {};
     };
-    if (type.op != Op::OpTypeSampler) FENCELINE_TRY(take(type.op == Op::OpTypeStruct ? buffers_ : textures_, slots.index));
-    if (type.op == Op::OpTypeSampler || type.op == Op::OpTypeSampledImage) FENCELINE_TRY(take(samplers_, slots.sampler));
+    if (type.op != Op::OpTypeSampler)
+      FENCELINE_TRY(take(type.op == Op::OpTypeStruct ? buffers_ : textures_, slots.resources));
+    if (type.op == Op::OpTypeSampler || type.op == Op::OpTypeSampledImage)
+      FENCELINE_TRY(take(samplers_, slots.samplers));
 
     // A GPU capture then shows where each argument came from.
     std::string name = text("set", slots.set, "_binding", slots.binding, "_");
-    std::ranges::copy_if(variable.name, std::back_inserter(name), [](unsigned char letter) { return std::isalnum(letter) != 0; });
+    std::ranges::copy_if(variable.name, std::back_inserter(name),
+                         [](unsigned char letter) { return std::isalnum(letter) != 0; });
     spvc_compiler_set_name(compiler_, variable.id, name.c_str());
     return {};
   }
@@ -149,7 +159,8 @@ class Translator {
       for (auto at = source.find(table); at != std::string::npos; at = source.find(table, at + 1)) {
         if (given_.erase(source.substr(at, source.find("]]", at) + 2 - at)) != 0) continue;
         const auto name = source.rfind(' ', at - 2) + 1;
-        return fault("\"", source.substr(name, at - 1 - name), "\" needs a slot that the engine does not bind; if it is for image atomics, use a buffer");
+        return fault("\"", source.substr(name, at - 1 - name),
+                     "\" needs a slot that the engine does not bind; if it is for image atomics, use a buffer");
       }
     }
     return {};
@@ -167,6 +178,8 @@ class Translator {
 
 }  // namespace
 
-Result<Msl> translate(const seam::Stage& stage, std::span<const seam::Port> sources) { return Translator(stage).translate(sources); }
+Result<Msl> translate(const seam::Stage& stage, std::span<const seam::Port> sources) {
+  return Translator(stage).translate(sources);
+}
 
 }  // namespace fenceline::metal

@@ -4,13 +4,17 @@
 
 namespace fenceline::metal {
 
-/// Where a function expects the first element of one binding. The others follow it.
+/// Where a function expects the elements of one binding.
 struct MslSlots {
+  struct Range {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+  };
+
   std::uint32_t set = 0;
   std::uint32_t binding = 0;
-  std::uint32_t count = 1;
-  std::optional<std::uint32_t> index{};  ///< among the function's buffers, or among its textures
-  std::optional<std::uint32_t> sampler{};
+  Range resources{};  ///< among the function's buffers, or among its textures
+  Range samplers{};
 };
 
 /// A stage in the Metal Shading Language. Its function is called `main0`.

@@ -36,15 +36,19 @@ Limits limits_of(const Context& context) {
           .workgroup_invocations = limits.maxComputeWorkGroupInvocations,
           .workgroup_size = std::to_array(limits.maxComputeWorkGroupSize),
           .shared_bytes = limits.maxComputeSharedMemorySize,
- .attribute_locations = limits.maxVertexInputAttributes,
- .stage_locations = stage_locations(context),
- .cube_arrays = context.features.imageCubeArray != VK_FALSE};
+          .attribute_locations = limits.maxVertexInputAttributes,
+          .stage_locations = stage_locations(context),
+          .cube_arrays = context.features.imageCubeArray != VK_FALSE};
 }
 
 }  // namespace
 
 Backend::Backend(std::unique_ptr<Context> context)
-    : context_(std::move(context)), formats_(*context_), descriptors_(*context_), pipeline_cache_(*context_), scatter_(*context_) {
+    : context_(std::move(context)),
+      formats_(*context_),
+      descriptors_(*context_),
+      pipeline_cache_(*context_),
+      scatter_(*context_) {
   info = {"vulkan", info_of(context_->properties), limits_of(*context_), context_->can.direct_writes,
           context_->can.transfer_queue};
   merges_draws = true;

@@ -107,8 +107,8 @@ void CommandList::end_pass() {
 
 VkRenderingAttachmentInfo CommandList::attach(const seam::Subresource& target, bool clear, bool store, bool plain) {
   Texture& texture = native(target.texture);
-  const auto view =
-      texture.view({plain ? View::Role::plain_target : View::Role::target, {target.mip, 1}, TextureType::flat, target.layer});
+  const auto view = texture.view(
+      {plain ? View::Role::plain_target : View::Role::target, {target.mip, 1}, TextureType::flat, target.layer});
   if (!view) error_ = view.error();
   const VkImageLayout layout = texture.layout(VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
   barriers_.change(texture, range_of(target), texture.resting_layout, layout);

@@ -102,7 +102,8 @@ void find_capabilities(Context& context, const Extensions& enabled) {
   const RequiredFeatures required(context.physical_device, context.vkGetPhysicalDeviceFeatures2);
   context.properties = properties.properties;
   context.features = required.features.features;
-  context.shaders = {features_of(required), vulkan11.subgroupSupportedOperations, vulkan11.subgroupSupportedStages, context.adopted};
+  context.shaders = {features_of(required), vulkan11.subgroupSupportedOperations, vulkan11.subgroupSupportedStages,
+                     context.adopted};
   context.largest_allocation = std::min(vulkan11.maxMemoryAllocationSize, vulkan13.maxBufferSize);
 
   const DeviceDesc& desc = context.desc;

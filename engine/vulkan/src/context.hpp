@@ -34,7 +34,7 @@ struct Capabilities {
   bool transfer_queue = false;
   bool timestamps = false;
   bool merged_draws = false;
-  bool general_layouts = false;  // every image stays in the general layout, where that costs the GPU nothing
+  bool general_layouts = false;    // every image stays in the general layout, where that costs the GPU nothing
   bool linear_rasteriser = false;  // lavapipe's; see pipeline.cpp
   std::uint32_t table_capacity = 0;
 };

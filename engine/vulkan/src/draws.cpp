@@ -105,7 +105,8 @@ void Draws::apply_state() {
 inline void Draws::bind_groups(const seam::Invocation& invocation) {
   for (std::uint32_t index = 0; index < max_groups; ++index) {
     const auto* group = static_cast<const Group*>(invocation.groups[index]);
-    if (group == nullptr || group->set == bound_.sets[index]) continue;  // one in the record has no set, nor has its place
+    if (group == nullptr || group->set == bound_.sets[index])
+      continue;  // one in the record has no set, nor has its place
     flush();
     bound_.sets[index] = group->set;
     context_.vkCmdBindDescriptorSets(commands_, bind_point_, bound_.layout, index, 1, &group->set, 0, nullptr);
@@ -129,10 +130,11 @@ inline void Draws::bind_indices(seam::BufferAt indices, IndexType type) {
 }
 
 inline void Draws::push_address(VkDeviceAddress address) const {
-  if (run_.record_bytes > 0) context_.vkCmdPushConstants(commands_, bound_.layout, all_stages, 0, sizeof address, &address);
+  if (run_.record_bytes > 0)
+    context_.vkCmdPushConstants(commands_, bound_.layout, all_stages, 0, sizeof address, &address);
 }
 
-// For a draw or dispatch as written. Those that are too large go into a record.
+// For a draw or dispatch as written. Those that cannot be pushed go into a record.
 inline bool Draws::push_constants(const std::byte* constants) {
   if (pipeline_->pushed_bytes > 0) {
     context_.vkCmdPushConstants(commands_, bound_.layout, all_stages, 0, pipeline_->pushed_bytes, constants);
@@ -168,7 +170,8 @@ void Draws::issue_run() {
   run_.room = 0;
   if (run.size() >= shortest_multi_draw) {
     push_address(first_record_);
-    return issue_indirect(records_.append(std::as_bytes(run)), static_cast<std::uint32_t>(run.size()), sizeof(Command), indexed);
+    return issue_indirect(records_.append(std::as_bytes(run)), static_cast<std::uint32_t>(run.size()), sizeof(Command),
+                          indexed);
   }
   for (std::size_t index = 0; index < run.size(); ++index) {
     push_address(first_record_ + index * run_.record_bytes);
@@ -197,7 +200,8 @@ inline void Draws::draw_in_run(const seam::Draw& draw) {
     if (const std::uint32_t units = pipeline.record.units[set]; units > 0)
       run_.put(pipeline.record.offset_of(set), static_cast<const Group*>(draw.groups[set])->units, units);
   }
-  run_.add(indexed, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift, index_shift, draw.constants);
+  run_.add(indexed, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift,
+           index_shift, draw.constants);
   run_.room = static_cast<std::uint32_t>(std::min({commands_of_run_.size() - run_length(), draws_that_fit(),
                                                    records_.unbroken_bytes() / std::max(run_.record_bytes, 1U)}));
 }
@@ -207,7 +211,8 @@ inline void Draws::draw_in_run(const seam::Draw& draw) {
   if (pipeline_->merges) return draw_in_run(draw);
 
   const bool indexed = draw.indices.buffer != nullptr;
-  for (std::uint32_t stream = 0; stream < pipeline_->stream_count; ++stream) bind_vertices(stream, draw.vertices[stream]);
+  for (std::uint32_t stream = 0; stream < pipeline_->stream_count; ++stream)
+    bind_vertices(stream, draw.vertices[stream]);
   if (indexed) bind_indices(draw.indices, draw.index_type);
   if (!push_constants(draw.constants)) return;
   if (draw.indirect.buffer != nullptr) {

@@ -18,32 +18,41 @@ struct Feature {
   std::variant<VkBool32 Vulkan10::*, VkBool32 Vulkan11::*, VkBool32 Vulkan12::*, VkBool32 Vulkan13::*> member;
 
   [[nodiscard]] bool is_in(const Features& features) const {
-    return std::visit([&]<class Version>(VkBool32 Version::* flag) { return std::get<Version>(features).*flag != VK_FALSE; }, member);
+    return std::visit(
+        [&]<class Version>(VkBool32 Version::* flag) { return std::get<Version>(features).*flag != VK_FALSE; }, member);
   }
 };
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a member cannot be put in them
-#define FENCELINE_FEATURE(Version, name) Feature{#name, &Version::name}
+#define FENCELINE_FEATURE(Version, name) \
+  Feature { #name, &Version::name }
 
 constexpr Feature vertex_stores = FENCELINE_FEATURE(Vulkan10, vertexPipelineStoresAndAtomics);
 constexpr Feature fragment_stores = FENCELINE_FEATURE(Vulkan10, fragmentStoresAndAtomics);
 
 constexpr Feature required[] = {
-    FENCELINE_FEATURE(Vulkan10, robustBufferAccess), FENCELINE_FEATURE(Vulkan10, independentBlend),
-    FENCELINE_FEATURE(Vulkan10, multiDrawIndirect), FENCELINE_FEATURE(Vulkan10, drawIndirectFirstInstance),
+    FENCELINE_FEATURE(Vulkan10, robustBufferAccess),   FENCELINE_FEATURE(Vulkan10, independentBlend),
+    FENCELINE_FEATURE(Vulkan10, multiDrawIndirect),    FENCELINE_FEATURE(Vulkan10, drawIndirectFirstInstance),
     FENCELINE_FEATURE(Vulkan11, shaderDrawParameters), FENCELINE_FEATURE(Vulkan12, timelineSemaphore),
-    FENCELINE_FEATURE(Vulkan12, bufferDeviceAddress), FENCELINE_FEATURE(Vulkan12, scalarBlockLayout),
-    FENCELINE_FEATURE(Vulkan13, dynamicRendering), FENCELINE_FEATURE(Vulkan13, synchronization2),
+    FENCELINE_FEATURE(Vulkan12, bufferDeviceAddress),  FENCELINE_FEATURE(Vulkan12, scalarBlockLayout),
+    FENCELINE_FEATURE(Vulkan13, dynamicRendering),     FENCELINE_FEATURE(Vulkan13, synchronization2),
     FENCELINE_FEATURE(Vulkan13, maintenance4)};
 
 // Those that no capability stands for.
-constexpr Feature optional[] = {
-    vertex_stores, fragment_stores, FENCELINE_FEATURE(Vulkan10, samplerAnisotropy), FENCELINE_FEATURE(Vulkan10, textureCompressionBC),
-    FENCELINE_FEATURE(Vulkan10, largePoints), FENCELINE_FEATURE(Vulkan10, fullDrawIndexUint32),
-    FENCELINE_FEATURE(Vulkan12, descriptorBindingPartiallyBound), FENCELINE_FEATURE(Vulkan12, descriptorBindingSampledImageUpdateAfterBind),
-    FENCELINE_FEATURE(Vulkan12, descriptorBindingUpdateUnusedWhilePending), FENCELINE_FEATURE(Vulkan12, uniformBufferStandardLayout),
-    FENCELINE_FEATURE(Vulkan12, shaderSubgroupExtendedTypes), FENCELINE_FEATURE(Vulkan12, subgroupBroadcastDynamicId),
-    FENCELINE_FEATURE(Vulkan12, shaderSharedInt64Atomics), FENCELINE_FEATURE(Vulkan13, shaderTerminateInvocation),
-    FENCELINE_FEATURE(Vulkan13, shaderZeroInitializeWorkgroupMemory)};
+constexpr Feature optional[] = {vertex_stores,
+                                fragment_stores,
+                                FENCELINE_FEATURE(Vulkan10, samplerAnisotropy),
+                                FENCELINE_FEATURE(Vulkan10, textureCompressionBC),
+                                FENCELINE_FEATURE(Vulkan10, largePoints),
+                                FENCELINE_FEATURE(Vulkan10, fullDrawIndexUint32),
+                                FENCELINE_FEATURE(Vulkan12, descriptorBindingPartiallyBound),
+                                FENCELINE_FEATURE(Vulkan12, descriptorBindingSampledImageUpdateAfterBind),
+                                FENCELINE_FEATURE(Vulkan12, descriptorBindingUpdateUnusedWhilePending),
+                                FENCELINE_FEATURE(Vulkan12, uniformBufferStandardLayout),
+                                FENCELINE_FEATURE(Vulkan12, shaderSubgroupExtendedTypes),
+                                FENCELINE_FEATURE(Vulkan12, subgroupBroadcastDynamicId),
+                                FENCELINE_FEATURE(Vulkan12, shaderSharedInt64Atomics),
+                                FENCELINE_FEATURE(Vulkan13, shaderTerminateInvocation),
+                                FENCELINE_FEATURE(Vulkan13, shaderZeroInitializeWorkgroupMemory)};
 
 constexpr std::pair<Capability, Feature> by_feature[] = {
     {Geometry, FENCELINE_FEATURE(Vulkan10, geometryShader)},
@@ -77,6 +86,7 @@ constexpr std::pair<Capability, Feature> by_feature[] = {
     {StorageBuffer16BitAccess, FENCELINE_FEATURE(Vulkan11, storageBuffer16BitAccess)},
     {UniformAndStorageBuffer16BitAccess, FENCELINE_FEATURE(Vulkan11, uniformAndStorageBuffer16BitAccess)},
     {StoragePushConstant16, FENCELINE_FEATURE(Vulkan11, storagePushConstant16)},
+    {StoragePushConstant16, FENCELINE_FEATURE(Vulkan11, storageBuffer16BitAccess)},  // once they are in a record
     {StorageInputOutput16, FENCELINE_FEATURE(Vulkan11, storageInputOutput16)},
     {Float16, FENCELINE_FEATURE(Vulkan12, shaderFloat16)},
     {Int8, FENCELINE_FEATURE(Vulkan12, shaderInt8)},
@@ -84,6 +94,7 @@ constexpr std::pair<Capability, Feature> by_feature[] = {
     {StorageBuffer8BitAccess, FENCELINE_FEATURE(Vulkan12, storageBuffer8BitAccess)},
     {UniformAndStorageBuffer8BitAccess, FENCELINE_FEATURE(Vulkan12, uniformAndStorageBuffer8BitAccess)},
     {StoragePushConstant8, FENCELINE_FEATURE(Vulkan12, storagePushConstant8)},
+    {StoragePushConstant8, FENCELINE_FEATURE(Vulkan12, storageBuffer8BitAccess)},
     {PhysicalStorageBufferAddresses, FENCELINE_FEATURE(Vulkan12, bufferDeviceAddress)},
     {RuntimeDescriptorArray, FENCELINE_FEATURE(Vulkan12, runtimeDescriptorArray)},
     {UniformBufferArrayNonUniformIndexing, FENCELINE_FEATURE(Vulkan12, shaderUniformBufferArrayNonUniformIndexing)},
@@ -102,20 +113,36 @@ constexpr std::pair<Capability, Feature> by_feature[] = {
 };
 
 constexpr std::pair<Capability, VkSubgroupFeatureFlags> by_subgroup_operation[] = {
-    {GroupNonUniform, VK_SUBGROUP_FEATURE_BASIC_BIT}, {GroupNonUniformVote, VK_SUBGROUP_FEATURE_VOTE_BIT},
-    {GroupNonUniformArithmetic, VK_SUBGROUP_FEATURE_ARITHMETIC_BIT}, {GroupNonUniformBallot, VK_SUBGROUP_FEATURE_BALLOT_BIT},
-    {GroupNonUniformShuffle, VK_SUBGROUP_FEATURE_SHUFFLE_BIT}, {GroupNonUniformShuffleRelative, VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT},
-    {GroupNonUniformClustered, VK_SUBGROUP_FEATURE_CLUSTERED_BIT}, {GroupNonUniformQuad, VK_SUBGROUP_FEATURE_QUAD_BIT}};
+    {GroupNonUniform, VK_SUBGROUP_FEATURE_BASIC_BIT},
+    {GroupNonUniformVote, VK_SUBGROUP_FEATURE_VOTE_BIT},
+    {GroupNonUniformArithmetic, VK_SUBGROUP_FEATURE_ARITHMETIC_BIT},
+    {GroupNonUniformBallot, VK_SUBGROUP_FEATURE_BALLOT_BIT},
+    {GroupNonUniformShuffle, VK_SUBGROUP_FEATURE_SHUFFLE_BIT},
+    {GroupNonUniformShuffleRelative, VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT},
+    {GroupNonUniformClustered, VK_SUBGROUP_FEATURE_CLUSTERED_BIT},
+    {GroupNonUniformQuad, VK_SUBGROUP_FEATURE_QUAD_BIT}};
 
-constexpr Capability on_every_device[] = {Matrix, Capability::Shader, InputAttachment, Sampled1D, Image1D, SampledBuffer, ImageBuffer,
-                                          ImageQuery, DerivativeControl, DeviceGroup, ShaderNonUniform};
+constexpr Capability on_every_device[] = {
+    Matrix,      Capability::Shader, InputAttachment,   Sampled1D,   Image1D,         SampledBuffer,
+    ImageBuffer, ImageQuery,         DerivativeControl, DeviceGroup, ShaderNonUniform};
 
 // Those that Vulkan 1.3 has taken in.
-constexpr std::string_view known_extensions[] = {
-    "SPV_EXT_demote_to_helper_invocation", "SPV_EXT_descriptor_indexing", "SPV_EXT_physical_storage_buffer", "SPV_KHR_16bit_storage",
-    "SPV_KHR_8bit_storage", "SPV_KHR_device_group", "SPV_KHR_float_controls", "SPV_KHR_integer_dot_product", "SPV_KHR_multiview",
-    "SPV_KHR_non_semantic_info", "SPV_KHR_physical_storage_buffer", "SPV_KHR_shader_draw_parameters",
-    "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_terminate_invocation", "SPV_KHR_variable_pointers", "SPV_KHR_vulkan_memory_model"};
+constexpr std::string_view known_extensions[] = {"SPV_EXT_demote_to_helper_invocation",
+                                                 "SPV_EXT_descriptor_indexing",
+                                                 "SPV_EXT_physical_storage_buffer",
+                                                 "SPV_KHR_16bit_storage",
+                                                 "SPV_KHR_8bit_storage",
+                                                 "SPV_KHR_device_group",
+                                                 "SPV_KHR_float_controls",
+                                                 "SPV_KHR_integer_dot_product",
+                                                 "SPV_KHR_multiview",
+                                                 "SPV_KHR_non_semantic_info",
+                                                 "SPV_KHR_physical_storage_buffer",
+                                                 "SPV_KHR_shader_draw_parameters",
+                                                 "SPV_KHR_storage_buffer_storage_class",
+                                                 "SPV_KHR_terminate_invocation",
+                                                 "SPV_KHR_variable_pointers",
+                                                 "SPV_KHR_vulkan_memory_model"};
 
 template <class Need, std::size_t count>
 const Need* need_of(Capability capability, const std::pair<Capability, Need> (&list)[count]) {
@@ -137,6 +164,13 @@ std::string first_unknown(const seam::Stage& stage) {
   return {};
 }
 
+// Its module's capabilities may be there for another entry point.
+bool uses_subgroups(const seam::Stage& stage) {
+  return std::ranges::any_of(stage.module.code(), [](const Instruction& instruction) {
+    return instruction.op >= Op::OpGroupNonUniformElect && instruction.op <= Op::OpGroupNonUniformQuadSwap;
+  });
+}
+
 const Feature& stores_in(const seam::Stage& stage) {
   return stage_bit(stage) == VK_SHADER_STAGE_VERTEX_BIT ? vertex_stores : fragment_stores;
 }
@@ -152,7 +186,8 @@ RequiredFeatures::RequiredFeatures(VkPhysicalDevice physical_device, PFN_vkGetPh
   const Features offered{has.features, has11, has12, has13};
   const auto wanted = std::tie(features.features, vulkan11, vulkan12, vulkan13);
   const auto take = [&](const Feature& feature) {
-    std::visit([&]<class Version>(VkBool32 Version::* flag) { std::get<Version&>(wanted).*flag = std::get<Version>(offered).*flag; },
+    std::visit([&]<class Version>(
+                   VkBool32 Version::* flag) { std::get<Version&>(wanted).*flag = std::get<Version>(offered).*flag; },
                feature.member);
   };
   std::ranges::for_each(required, take);
@@ -163,7 +198,8 @@ RequiredFeatures::RequiredFeatures(VkPhysicalDevice physical_device, PFN_vkGetPh
 
 VkShaderStageFlagBits stage_bit(const seam::Stage& stage) {
   if (stage.module.stage() == spv::ExecutionModel::Vertex) return VK_SHADER_STAGE_VERTEX_BIT;
-  return stage.module.stage() == spv::ExecutionModel::Fragment ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
+  return stage.module.stage() == spv::ExecutionModel::Fragment ? VK_SHADER_STAGE_FRAGMENT_BIT
+                                                               : VK_SHADER_STAGE_COMPUTE_BIT;
 }
 
 bool is_all_known(const seam::Stage& stage) { return first_unknown(stage).empty(); }
@@ -180,18 +216,24 @@ Result<> ShaderSupport::check(const seam::Stage& stage) const {
     if (instruction.op != Op::OpCapability) continue;
     const Capability capability{instruction[0]};
     const auto lacks = [&](std::string_view what) {
-      return fault("needs ", what, ", which this device lacks; compile a variant without the capability ", spv::CapabilityToString(capability));
+      return fault("needs ", what, ", which this device lacks; compile a variant without the capability ",
+                   spv::CapabilityToString(capability));
     };
-    if (const Feature* feature = need_of(capability, by_feature); feature != nullptr && !feature->is_in(enabled)) return lacks(feature->name);
+    for (const auto& [known, feature] : by_feature) {
+      if (known == capability && !feature.is_in(enabled)) return lacks(feature.name);
+    }
     if (const auto* operation = need_of(capability, by_subgroup_operation);
-        operation != nullptr && ((subgroup_operations & *operation) == 0 || (subgroup_stages & stage_bit(stage)) == 0)) {
+        operation != nullptr && ((subgroup_operations & *operation) == 0 ||
+                                 ((subgroup_stages & stage_bit(stage)) == 0 && uses_subgroups(stage)))) {
       return lacks("a subgroup operation in its stage");
     }
   }
 
-  const auto written = std::ranges::find_if(stage.variables, [](const seam::Variable& variable) { return variable.set && variable.written; });
+  const auto written = std::ranges::find_if(
+      stage.variables, [](const seam::Variable& variable) { return variable.set && variable.written; });
   if (may_store(stage) || (written == stage.variables.end() && !stage.writes_by_address)) return {};
-  return fault("writes ", written != stage.variables.end() ? seam::text("\"", written->name, "\"") : "through a buffer reference",
+  return fault("writes ",
+               written != stage.variables.end() ? seam::text("\"", written->name, "\"") : "through a buffer reference",
                ", which needs ", stores_in(stage).name, ", and this device lacks that; write it in a compute pass");
 }
 

@@ -8,8 +8,8 @@
 namespace fenceline::vulkan {
 
 // The features of each version of Vulkan.
-using Features = std::tuple<VkPhysicalDeviceFeatures, VkPhysicalDeviceVulkan11Features, VkPhysicalDeviceVulkan12Features,
-                            VkPhysicalDeviceVulkan13Features>;
+using Features = std::tuple<VkPhysicalDeviceFeatures, VkPhysicalDeviceVulkan11Features,
+                            VkPhysicalDeviceVulkan12Features, VkPhysicalDeviceVulkan13Features>;
 
 [[nodiscard]] inline Features features_of(const RequiredFeatures& chain) {
   return {chain.features.features, chain.vulkan11, chain.vulkan12, chain.vulkan13};

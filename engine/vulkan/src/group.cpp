@@ -41,7 +41,9 @@ Result<> Group::fill_units(std::span<const seam::Binding> bindings) {
   for (const seam::Binding& binding : bindings) {
     if (rewrite::is_in_table(binding.type)) {
       // A sampler's entry has to name some texture too.
-      const auto& shown = binding.texture != nullptr ? binding : *std::ranges::find(bindings, BindingType::sampled_texture, &seam::Binding::type);
+      const auto& shown = binding.texture != nullptr
+                              ? binding
+                              : *std::ranges::find(bindings, BindingType::sampled_texture, &seam::Binding::type);
       FENCELINE_TRY(add_image(descriptors_, shown, &binding.sampler));
     } else {
       const VkDeviceAddress address = native(binding.buffer).address + binding.buffer.offset;
@@ -57,7 +59,8 @@ Result<> Group::fill_units(std::span<const seam::Binding> bindings) {
   return {};
 }
 
-Result<> Group::fill_set(const SetLayout& layout, std::span<const seam::Binding> bindings, seam::CommandList* transient_in) {
+Result<> Group::fill_set(const SetLayout& layout, std::span<const seam::Binding> bindings,
+                         seam::CommandList* transient_in) {
   std::vector<VkDescriptorImageInfo>& images = descriptors_.images;
   std::vector<VkDescriptorBufferInfo>& buffers = descriptors_.buffers;
   std::vector<VkWriteDescriptorSet>& writes = descriptors_.writes;

@@ -29,7 +29,8 @@ class Group final : public seam::MergingGroup {
  public:
   explicit Group(Descriptors& descriptors) : descriptors_(descriptors) {}
 
-  Result<> fill(const seam::Pipeline& pipeline, std::uint32_t set_index, std::span<const seam::Binding> bindings, seam::CommandList* transient_in) override;
+  Result<> fill(const seam::Pipeline& pipeline, std::uint32_t set_index, std::span<const seam::Binding> bindings,
+                seam::CommandList* transient_in) override;
   void clear() override;
 
   VkDescriptorSet set{};

@@ -8,7 +8,8 @@ std::uint32_t sets_in_pool(const Context& context, std::size_t pools_before) {
   return context.sets_per_pool << std::min<std::size_t>(pools_before, 4);
 }
 
-Result<> create_pool(VkDescriptorPool& pool, const Context& context, std::uint32_t sets, const DescriptorCounts& counts) {
+Result<> create_pool(VkDescriptorPool& pool, const Context& context, std::uint32_t sets,
+                     const DescriptorCounts& counts) {
   std::vector<VkDescriptorPoolSize> sizes;
   for (std::size_t type = 0; type < counts.size(); ++type) {
     if (counts[type] > 0) sizes.push_back({static_cast<VkDescriptorType>(type), counts[type]});

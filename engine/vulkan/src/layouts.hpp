@@ -24,7 +24,8 @@ using DescriptorCounts = std::array<std::uint32_t, VK_DESCRIPTOR_TYPE_STORAGE_BU
 
 // How many sets the next of a row of descriptor pools holds.
 [[nodiscard]] std::uint32_t sets_in_pool(const Context& context, std::size_t pools_before);
-Result<> create_pool(VkDescriptorPool& pool, const Context& context, std::uint32_t sets, const DescriptorCounts& counts);
+Result<> create_pool(VkDescriptorPool& pool, const Context& context, std::uint32_t sets,
+                     const DescriptorCounts& counts);
 
 struct SetLayout {
   struct Binding {

@@ -19,11 +19,13 @@ class Modules {
   }
 
   Result<> add(const seam::Stage& stage, std::span<const std::uint32_t> words) {
-    const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(), words.data()};
+    const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(),
+                                        words.data()};
     stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                       .stage = stage_bit(stage),
                       .pName = stage.module.entry().string(2).data()});  // the parser has seen its terminator
-    return create(stages.back().module, "load a shader", context_.vkCreateShaderModule, context_.device, &info, nullptr);
+    return create(stages.back().module, "load a shader", context_.vkCreateShaderModule, context_.device, &info,
+                  nullptr);
   }
 
   std::vector<VkPipelineShaderStageCreateInfo> stages;
@@ -72,7 +74,8 @@ class Pipeline::Builder {
   }
 
  private:
-  Result<std::unique_ptr<Pipeline>> build_form(const rewrite::Plan& plan, std::span<const VertexStream> streams, const Pipeline* as_written) {
+  Result<std::unique_ptr<Pipeline>> build_form(const rewrite::Plan& plan, std::span<const VertexStream> streams,
+                                               const Pipeline* as_written) {
     auto form = std::make_unique<Pipeline>(context_);
     form->merges = plan.merged;
     form->record = plan.record;
@@ -82,14 +85,16 @@ class Pipeline::Builder {
 
     std::vector<seam::spirv::Words> words;
     words.reserve(program_.stages.size());
-    for (const seam::Stage& stage : program_.stages) words.push_back(rewrite::apply(plan, program_, stage, context_.shaders.may_store(stage)));
+    for (const seam::Stage& stage : program_.stages)
+      words.push_back(rewrite::apply(plan, program_, stage, context_.shaders.may_store(stage)));
     if (as_written != nullptr && words == last_words_) {
       form->handle = as_written->handle;
       form->borrows_handle_ = true;
       return form;
     }
     Modules modules(context_);
-    for (std::size_t stage = 0; stage < words.size(); ++stage) FENCELINE_TRY(modules.add(program_.stages[stage], words[stage]));
+    for (std::size_t stage = 0; stage < words.size(); ++stage)
+      FENCELINE_TRY(modules.add(program_.stages[stage], words[stage]));
     FENCELINE_TRY(compile(form->handle, context_, cache_, form->layout, modules.stages, desc_));
     context_.set_name(VK_OBJECT_TYPE_PIPELINE, form->handle, desc_.name);
     last_words_ = std::move(words);
@@ -112,7 +117,8 @@ class Pipeline::Builder {
     }
     const bool has_record = plan.record.bytes() > 0;
     form.pushed_bytes = has_record ? 0 : program_.constants_bytes;
-    const auto layout = descriptors_.layouts.pipeline_layout(sets, has_record ? sizeof(VkDeviceAddress) : form.pushed_bytes);
+    const auto layout =
+        descriptors_.layouts.pipeline_layout(sets, has_record ? sizeof(VkDeviceAddress) : form.pushed_bytes);
     FENCELINE_TRY(layout);
     form.layout = *layout;
     return {};
@@ -126,12 +132,14 @@ class Pipeline::Builder {
   std::vector<seam::spirv::Words> last_words_;
 };
 
-Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptors, VkPipelineCache cache, const RenderPipelineDesc& desc,
-                                                         const seam::Program& program) {
-  return Builder(descriptors, cache, desc, program).build(desc.streams, true, !misreads_pushed_constants(descriptors.context, desc, program));
+Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptors, VkPipelineCache cache,
+                                                         const RenderPipelineDesc& desc, const seam::Program& program) {
+  return Builder(descriptors, cache, desc, program)
+      .build(desc.streams, true, !misreads_pushed_constants(descriptors.context, desc, program));
 }
 
-Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptors, VkPipelineCache cache, const ComputePipelineDesc& desc,
+Result<std::unique_ptr<seam::Pipeline>> Pipeline::create(Descriptors& descriptors, VkPipelineCache cache,
+                                                         const ComputePipelineDesc& desc,
                                                          const seam::Program& program) {
   return Builder(descriptors, cache, desc, program).build({}, false, true);
 }

@@ -8,10 +8,10 @@ namespace fenceline::vulkan {
 class Pipeline final : public seam::MergingPipeline {
  public:
   // These make the form as written, which owns the merged one.
-  static Result<std::unique_ptr<seam::Pipeline>> create(Descriptors& descriptors, VkPipelineCache cache, const RenderPipelineDesc& desc,
-                                                        const seam::Program& program);
-  static Result<std::unique_ptr<seam::Pipeline>> create(Descriptors& descriptors, VkPipelineCache cache, const ComputePipelineDesc& desc,
-                                                        const seam::Program& program);
+  static Result<std::unique_ptr<seam::Pipeline>> create(Descriptors& descriptors, VkPipelineCache cache,
+                                                        const RenderPipelineDesc& desc, const seam::Program& program);
+  static Result<std::unique_ptr<seam::Pipeline>> create(Descriptors& descriptors, VkPipelineCache cache,
+                                                        const ComputePipelineDesc& desc, const seam::Program& program);
   explicit Pipeline(const Context& context) : context_(context) {}
   ~Pipeline() override {
     if (!borrows_handle_) context_.vkDestroyPipeline(context_.device, handle, nullptr);

@@ -13,7 +13,8 @@ bool PipelineCache::is_from_this_driver(std::span<const std::byte> saved) const 
   const VkPhysicalDeviceProperties& device = context_.properties;
   return header.vendorID == device.vendorID && header.deviceID == device.deviceID &&
          std::ranges::equal(header.pipelineCacheUUID, device.pipelineCacheUUID) &&
-         std::ranges::equal(saved.last<sizeof device.driverVersion>(), std::as_bytes(std::span(&device.driverVersion, 1)));
+         std::ranges::equal(saved.last<sizeof device.driverVersion>(),
+                            std::as_bytes(std::span(&device.driverVersion, 1)));
 }
 
 Result<> PipelineCache::open(std::span<const std::byte> saved) {
@@ -23,7 +24,8 @@ Result<> PipelineCache::open(std::span<const std::byte> saved) {
     info.pInitialData = saved.data();
   }
   VkPipelineCache opened{};
-  FENCELINE_TRY(create(opened, "create a pipeline cache", context_.vkCreatePipelineCache, context_.device, &info, nullptr));
+  FENCELINE_TRY(
+      create(opened, "create a pipeline cache", context_.vkCreatePipelineCache, context_.device, &info, nullptr));
   context_.vkDestroyPipelineCache(context_.device, std::exchange(handle, opened), nullptr);
   return {};
 }

@@ -70,11 +70,14 @@ VkPipelineRasterizationStateCreateInfo raster_state(const RenderPipelineDesc& de
 struct VertexInput {
   explicit VertexInput(std::span<const VertexStream> streams) {
     for (std::uint32_t& index = info.vertexBindingDescriptionCount; index < streams.size(); ++index) {
-      bindings[index] = {index, streams[index].stride, streams[index].per_instance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX};
+      bindings[index] = {index, streams[index].stride,
+                         streams[index].per_instance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX};
     }
-    seam::for_each_attribute(streams, [&](const VertexAttribute& attribute, std::uint32_t location, std::uint32_t stream) {
-      attributes[info.vertexAttributeDescriptionCount++] = {location, stream, vulkan::to_vulkan(attribute.format), attribute.offset};
-    });
+    seam::for_each_attribute(streams,
+                             [&](const VertexAttribute& attribute, std::uint32_t location, std::uint32_t stream) {
+                               attributes[info.vertexAttributeDescriptionCount++] = {
+                                   location, stream, vulkan::to_vulkan(attribute.format), attribute.offset};
+                             });
   }
 
   std::array<VkVertexInputBindingDescription, max_vertex_streams> bindings{};
@@ -140,13 +143,16 @@ Result<> compile(VkPipeline& pipeline, const Context& context, VkPipelineCache c
                                           .pColorBlendState = &blend,
                                           .pDynamicState = &dynamic,
                                           .layout = layout};
-  return create(pipeline, "create a pipeline", context.vkCreateGraphicsPipelines, context.device, cache, 1U, &info, nullptr);
+  return create(pipeline, "create a pipeline", context.vkCreateGraphicsPipelines, context.device, cache, 1U, &info,
+                nullptr);
 }
 
 Result<> compile(VkPipeline& pipeline, const Context& context, VkPipelineCache cache, VkPipelineLayout layout,
                  std::span<const VkPipelineShaderStageCreateInfo> stages, const ComputePipelineDesc&) {
-  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages[0], .layout = layout};
-  return create(pipeline, "create a pipeline", context.vkCreateComputePipelines, context.device, cache, 1U, &info, nullptr);
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages[0], .layout = layout};
+  return create(pipeline, "create a pipeline", context.vkCreateComputePipelines, context.device, cache, 1U, &info,
+                nullptr);
 }
 
 }  // namespace fenceline::vulkan

@@ -20,7 +20,9 @@ class Records {
   // Of the block, after all that has been written.
   [[nodiscard]] std::size_t free_bytes() const { return block_.size - used_bytes(); }
   // How many bytes of records can be written before `make_way` is needed again.
-  [[nodiscard]] std::size_t unbroken_bytes() const { return caching_ ? cache_.data() + cache_.size() - run_.record : SIZE_MAX; }
+  [[nodiscard]] std::size_t unbroken_bytes() const {
+    return caching_ ? cache_.data() + cache_.size() - run_.record : SIZE_MAX;
+  }
   [[nodiscard]] VkDeviceAddress next_address() const { return block_address_ + used_bytes(); }
 
   // Returns false if there is none, and the recording has failed.

@@ -19,7 +19,8 @@ Result<> check_descriptor_limits(const Context& context, std::span<const seam::S
       {counts[VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE] + combined, "textures", limits.maxPerStageDescriptorSampledImages}};
   for (const auto& [count, name, most] : kinds) {
     if (count > most)
-      return Error{ErrorCode::misuse, seam::text("its shaders declare ", count, " ", name, ", but this device allows ", most)};
+      return Error{ErrorCode::misuse,
+                   seam::text("its shaders declare ", count, " ", name, ", but this device allows ", most)};
   }
   return {};
 }

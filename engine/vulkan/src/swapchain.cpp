@@ -32,6 +32,9 @@ Result<std::unique_ptr<seam::Swapchain>> Swapchain::create(Context& context, con
   FENCELINE_TRY(images);
   const TextureShape shape{.usage = Usage::target, .format = format, .size = swapchain->size};
   if (!context.can.plain_backbuffers) {
+    if ((info.imageUsage & VK_IMAGE_USAGE_TRANSFER_DST_BIT) == 0)
+      return Error{ErrorCode::unavailable,
+                   "this window's images cannot be copied to, so it needs VK_KHR_swapchain_mutable_format"};
     auto stand_in = Texture::create(context, nullptr, {shape, Category::target});
     FENCELINE_TRY(stand_in);
     swapchain->stand_in_ = std::move(*stand_in);

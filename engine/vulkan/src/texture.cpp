@@ -59,7 +59,8 @@ Result<std::unique_ptr<Texture>> Texture::create(const Context& context, Texture
                          .arrayLayers = shape.layers,
                          .samples = static_cast<VkSampleCountFlagBits>(shape.samples),
                          .usage = image_usage(shape.format, shape.usage)};
-  if (shape.type == TextureType::cube || shape.type == TextureType::cube_array) info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+  if (shape.type == TextureType::cube || shape.type == TextureType::cube_array)
+    info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
   const ViewFormats view_formats(shape.format);
   if (format_info(shape.format).srgb && has(shape.usage, Usage::target)) {
     info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;

@@ -11,8 +11,7 @@ constexpr std::uint32_t entry_size = seam::RangeAllocator::granule;
 }  // namespace
 
 TextureTable::TextureTable(const Context& context)
-    : context_(context),
-      ranges_(context.can.table_capacity * entry_size) {}
+    : context_(context), ranges_(context.can.table_capacity * entry_size) {}
 
 TextureTable::~TextureTable() {
   context_.vkDestroyDescriptorPool(context_.device, pool_, nullptr);
@@ -55,8 +54,14 @@ void TextureTable::write(std::uint32_t first, std::span<const VkDescriptorImageI
   while (!images.empty()) {
     if (image_count_ == images_.size()) write_batch();
     const auto count = static_cast<std::uint32_t>(std::min(images.size(), images_.size() - image_count_));
-    writes_[write_count_++] = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, 0, first, count,
-                               VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, &images_[image_count_]};
+    writes_[write_count_++] = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                               nullptr,
+                               set,
+                               0,
+                               first,
+                               count,
+                               VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                               &images_[image_count_]};
     for (const VkDescriptorImageInfo& image : images.first(count)) images_[image_count_++] = image;
     images = images.subspan(count);
     first += count;

@@ -116,9 +116,10 @@ seam::Binding ArgumentTable::buffer_binding(const Code& code, const Argument& ar
           .size = size};
 }
 
-seam::Binding ArgumentTable::texture_binding(const Code& code, const Argument& argument, UInteger slot, const seam::Declaration& declaration) const {
-  require(textures_[slot] != nullptr, "wrong slot: ", code.name, " finds no texture at slot ", slot,
-          " for ", argument.name);
+seam::Binding ArgumentTable::texture_binding(const Code& code, const Argument& argument, UInteger slot,
+                                             const seam::Declaration& declaration) const {
+  require(textures_[slot] != nullptr, "wrong slot: ", code.name, " finds no texture at slot ", slot, " for ",
+          argument.name);
   auto& texture = live<Texture>(textures_[slot]);
   const auto declares = [&](const char* part) { return argument.type.find(part) != std::string::npos; };
   const Format format = engine_format(texture.format);
@@ -133,12 +134,14 @@ seam::Binding ArgumentTable::texture_binding(const Code& code, const Argument& a
   require(!declares("read_write") || can_read_and_write(format), "one shader cannot both read and write ",
           format_info(format).name);
 
-  seam::Binding binding{.type = declaration.type, .seen_as = declaration.texture, .texture = texture.vulkan(), .mips = texture.mips};
+  seam::Binding binding{
+      .type = declaration.type, .seen_as = declaration.texture, .texture = texture.vulkan(), .mips = texture.mips};
   if (declaration.type == BindingType::storage_texture) binding.mips.count = 1;
   return binding;
 }
 
-void ArgumentTable::gather_binding(const Code& code, const Argument& argument, const seam::Declaration& declaration, Inputs& inputs) const {
+void ArgumentTable::gather_binding(const Code& code, const Argument& argument, const seam::Declaration& declaration,
+                                   Inputs& inputs) const {
   // SPIRV-Cross ends the name of each buffer of an array with its index.
   const bool is_element = argument.table == Argument::buffer && declaration.count > 1;
   const std::uint32_t first = is_element ? narrow(std::stoul(argument.name.substr(argument.name.rfind('_') + 1))) : 0;
@@ -147,14 +150,17 @@ void ArgumentTable::gather_binding(const Code& code, const Argument& argument, c
     const UInteger slot = argument.slot + element;
     bool agrees = true;
     if (argument.table == Argument::sampler) {
-      require(samplers_[slot] != nullptr, "wrong slot: ", code.name, " finds no sampler at slot ", slot, " for ", argument.name);
+      require(samplers_[slot] != nullptr, "wrong slot: ", code.name, " finds no sampler at slot ", slot, " for ",
+              argument.name);
       const auto& state = live<SamplerState>(samplers_[slot]);
       require(state.mipmapped, "the model's samplers filter between mips");
       Sampler sampler = state.sampler;
       if (!declaration.compares.value_or(false)) sampler.compare.reset();
       agrees = inputs.samplers.emplace(place, sampler).first->second == sampler;
     } else {
-      const seam::Binding binding = argument.table == Argument::buffer ? buffer_binding(code, argument) : texture_binding(code, argument, slot, declaration);
+      const seam::Binding binding = argument.table == Argument::buffer
+                                        ? buffer_binding(code, argument)
+                                        : texture_binding(code, argument, slot, declaration);
       // Vulkan's stages share a binding, and its size is that of the stage that asks for it.
       seam::Binding& shared = inputs.resources.emplace(place, binding).first->second;
       agrees = shared.buffer == binding.buffer && shared.texture == binding.texture && shared.mips == binding.mips;
@@ -169,8 +175,8 @@ void ArgumentTable::gather(const Code& code, const seam::Program& program, Input
   for (const Argument& argument : code.arguments) {
     if (argument.role == Argument::constants) {
       const auto& bytes = buffers_[argument.slot].bytes;
-      const UInteger padded =
-          (program.constants_bytes + code.constants_alignment - 1) / code.constants_alignment * code.constants_alignment;
+      const UInteger padded = (program.constants_bytes + code.constants_alignment - 1) / code.constants_alignment *
+                              code.constants_alignment;
       require(bytes.size() >= padded, "overrun: ", code.name, " reads ", padded, " bytes of constants at slot ",
               argument.slot, ", which has ", bytes.size());
       require(!inputs.has_constants || std::equal(inputs.constants.begin(), inputs.constants.end(), bytes.begin()),

@@ -142,8 +142,10 @@ class ArgumentTable {
   };
 
   [[nodiscard]] seam::Binding buffer_binding(const Code& code, const Argument& argument) const;
-  [[nodiscard]] seam::Binding texture_binding(const Code& code, const Argument& argument, UInteger slot, const seam::Declaration& declaration) const;
-  void gather_binding(const Code& code, const Argument& argument, const seam::Declaration& declaration, Inputs& inputs) const;
+  [[nodiscard]] seam::Binding texture_binding(const Code& code, const Argument& argument, UInteger slot,
+                                              const seam::Declaration& declaration) const;
+  void gather_binding(const Code& code, const Argument& argument, const seam::Declaration& declaration,
+                      Inputs& inputs) const;
 
   Encoder& encoder_;
   std::array<BufferSlot, 31> buffers_{};

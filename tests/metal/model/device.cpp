@@ -277,7 +277,8 @@ UInteger Texture::height() const { return live<model::Texture>(this).size().heig
 Texture* Texture::newTextureView(PixelFormat format, TextureType type, NS::Range levels, NS::Range slices) {
   auto& parent = live<model::Texture>(this);
   require(!parent.framebuffer_only, "a framebuffer-only texture can have no views");
-  require(type == parent.type || ((parent.type == TextureTypeCube || parent.type == TextureTypeCubeArray) && type == TextureType2DArray),
+  require(type == parent.type ||
+              ((parent.type == TextureTypeCube || parent.type == TextureTypeCubeArray) && type == TextureType2DArray),
           "a view cannot have this type");
   require(levels.length != 0 && levels.location + levels.length <= parent.mips.count, "overrun: a view's levels");
   require(format == parent.format || model::engine_format(format) == plain_format(model::engine_format(parent.format)),

@@ -52,7 +52,8 @@ std::optional<Argument> parse_argument(const std::string& parameter, const std::
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
     require(std::sscanf(argument.name.c_str(), "set%u_binding%u", &argument.group, &argument.index) == 2,
             "no binding stands behind the argument ", argument.name);
-    if (argument.type.starts_with("array<")) argument.count = narrow(std::stoul(argument.type.substr(argument.type.rfind(',') + 1)));
+    if (argument.type.starts_with("array<"))
+      argument.count = narrow(std::stoul(argument.type.substr(argument.type.rfind(',') + 1)));
     const auto entry = numbers_after(text, argument.name + "BufferSize = spvBufferSizeConstants[");
     if (!entry.empty()) argument.size_entry = entry[0];
   }
@@ -81,8 +82,10 @@ std::string parse(const std::string& text, Code& code) {
   code.stage = text.substr(line, text.find(' ', line) - line);
   code.attributes = numbers_after(text, "[[attribute(");
   for (auto at = text.find("[[user("); at != std::string::npos; at = text.find("[[user(", at + 1)) {
-    const auto type = text.find_first_not_of(' ', text.rfind('\n', at) + 1);
-    code.varyings[text.substr(at, text.find(')', at) - at)] = text.substr(type, text.find(' ', type) - type);
+    constexpr std::string_view wrapper = "interpolant<";  // of an input that is interpolated by hand
+    auto type = text.find_first_not_of(' ', text.rfind('\n', at) + 1);
+    if (text.compare(type, wrapper.size(), wrapper) == 0) type += wrapper.size();
+    code.varyings[text.substr(at, text.find(')', at) - at)] = text.substr(type, text.find_first_of(" ,", type) - type);
   }
 
   const auto line_end = text.find('\n', entry);
@@ -91,14 +94,17 @@ std::string parse(const std::string& text, Code& code) {
     const auto argument = parse_argument(text.substr(start, end + 2 - start), text);
     if (!argument) continue;
     constexpr std::array<UInteger, 3> slots{31, 128, 16};
-    if (argument->slot + argument->count > slots[argument->table]) return "the slot of " + argument->name + " is out of bounds";
+    if (argument->slot + argument->count > slots[argument->table])
+      return "the slot of " + argument->name + " is out of bounds";
     for (const Argument& other : code.arguments) {
-      if (other.table == argument->table && other.slot < argument->slot + argument->count && argument->slot < other.slot + other.count)
+      if (other.table == argument->table && other.slot < argument->slot + argument->count &&
+          argument->slot < other.slot + other.count)
         return argument->name + " has the slot of " + other.name;
     }
     if (argument->role == Argument::constants) {
       const std::string& type = argument->type;  // `constant Block& `
-      code.constants_alignment = alignment_of(text, type.substr(type.find(' ') + 1, type.find('&') - type.find(' ') - 1));
+      code.constants_alignment =
+          alignment_of(text, type.substr(type.find(' ') + 1, type.find('&') - type.find(' ') - 1));
     }
     code.arguments.push_back(*argument);
   }
@@ -122,7 +128,8 @@ seam::Program program_of(std::initializer_list<const Code*> codes) {
 // These two return what Metal would refuse.
 std::string match_varyings(const Code& vertex, const Code& fragment) {
   for (const auto& [name, type] : fragment.varyings) {
-    if (!vertex.varyings.contains(name) || vertex.varyings.at(name) != type) return "the vertex function has no " + type + " as " + name + ")]]";
+    if (!vertex.varyings.contains(name) || vertex.varyings.at(name) != type)
+      return "the vertex function has no " + type + " as " + name + ")]]";
   }
   return {};
 }
@@ -144,7 +151,8 @@ std::string read_streams(const MTL::VertexDescriptor& descriptor, RenderPipeline
     }
     auto stream = std::ranges::lower_bound(pipeline.streams, input.slot, {}, &RenderPipelineState::Stream::slot);
     if (stream == pipeline.streams.end() || stream->slot != input.slot)
-      stream = pipeline.streams.insert(stream, {input.slot, narrow(layout.bytes), layout.step == MTL::VertexStepFunctionPerInstance});
+      stream = pipeline.streams.insert(
+          stream, {input.slot, narrow(layout.bytes), layout.step == MTL::VertexStepFunctionPerInstance});
     stream->attributes.push_back(attribute);
     stream->reach = std::max(stream->reach, reach);
   }
@@ -216,7 +224,7 @@ std::nullptr_t refuse(NS::Error** error, const std::string& reason) {
 void add_shader(std::string_view msl, const Shader& shader) {
   const std::scoped_lock lock(known().mutex);
   known().by_text.insert_or_assign(std::string(msl),
-                              Code{std::string(shader.name), {shader.spirv.begin(), shader.spirv.end()}});
+                                   Code{std::string(shader.name), {shader.spirv.begin(), shader.spirv.end()}});
 }
 
 const seam::Pipeline* RenderPipelineState::variant(const RasterState& state) {
@@ -250,8 +258,10 @@ const seam::Pipeline* RenderPipelineState::variant(const RasterState& state) {
 }
 
 // Metal is handed MSL alone, so the linker sends the backend's calls of metal::compile through here.
-Result<Ref<MTL::Function>> real_compile(MTL::Device&, const seam::Stage&, const metal::Msl&) asm("__real_" MODEL_COMPILE_SYMBOL);
-Result<Ref<MTL::Function>> watch_compile(MTL::Device&, const seam::Stage&, const metal::Msl&) asm("__wrap_" MODEL_COMPILE_SYMBOL);
+Result<Ref<MTL::Function>> real_compile(MTL::Device&, const seam::Stage&,
+                                        const metal::Msl&) asm("__real_" MODEL_COMPILE_SYMBOL);
+Result<Ref<MTL::Function>> watch_compile(MTL::Device&, const seam::Stage&,
+                                         const metal::Msl&) asm("__wrap_" MODEL_COMPILE_SYMBOL);
 Result<Ref<MTL::Function>> watch_compile(MTL::Device& device, const seam::Stage& stage, const metal::Msl& msl) {
   add_shader(msl.source, {stage.name, stage.module.words()});
   return real_compile(device, stage, msl);
@@ -333,7 +343,8 @@ ComputePipelineState* Device::newComputePipelineState(const ComputePipelineDescr
   pipeline->code = model::code_of(wanted.function, "kernel");
   pipeline->max_threads = wanted.threads != 0 ? wanted.threads : 32;  // unasked, the compiler may allow few
   pipeline->program = model::program_of({pipeline->code.get()});
-  pipeline->vulkan = model::must(pipeline->device->vulkan->create_pipeline(fenceline::ComputePipelineDesc{pipeline->code->name}, pipeline->program));
+  pipeline->vulkan = model::must(pipeline->device->vulkan->create_pipeline(
+      fenceline::ComputePipelineDesc{pipeline->code->name}, pipeline->program));
   return pipeline;
 }
 

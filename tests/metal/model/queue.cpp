@@ -175,11 +175,11 @@ seam::Invocation Run::invoke(const seam::Pipeline* pipeline, const seam::Program
       for (std::uint32_t element = 0; element < declaration.count; ++element) {
         const Inputs::Place place{set, declaration.binding, element};
         require((declaration.type == BindingType::sampler || inputs.resources.contains(place)) &&
-                    (!declaration.with_sampler || inputs.samplers.contains(place)),
+                    (!declaration.with_sampler || inputs.samplers.contains({set, declaration.binding, 0})),
                 "the MSL has no argument for set ", set, ", binding ", declaration.binding);
         seam::Binding& binding = bindings.emplace_back(seam::Binding{.type = declaration.type});
         if (declaration.type != BindingType::sampler) binding = inputs.resources.at(place);
-        if (declaration.with_sampler) binding.sampler = inputs.samplers.at(place);
+        if (inputs.samplers.contains(place)) binding.sampler = inputs.samplers.at(place);
         append_identity(key, binding);
       }
     }

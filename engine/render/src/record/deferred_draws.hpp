@@ -14,7 +14,7 @@ class DeferredDraws {
     std::uint32_t pipeline_rank;
     std::uint32_t first;
     std::uint32_t last;
-    std::uint32_t count = 0;
+    std::uint32_t count = 0;  // of its draws since one could not be merged
   };
 
   // Null for the state of the list's first draw: the caller issues those at once. It lasts until the next call.

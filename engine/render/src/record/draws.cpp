@@ -59,8 +59,9 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   return resolve(draw.indirect, {Usage::indirect, 4, size, "; count is the number of draws"}, resolved_.indirect);
 }
 
-[[gnu::always_inline]] inline Result<> RenderEncoder::resolve_all_but_inputs(const Draw& draw, const PipelineFacts& pipeline,
-                                                              const Call& call) {
+[[gnu::always_inline]] inline Result<> RenderEncoder::resolve_all_but_inputs(const Draw& draw,
+                                                                             const PipelineFacts& pipeline,
+                                                                             const Call& call) {
   if (&pipeline != pass_.checked_pipeline) {
     if (pipeline.compute || !same_bytes(pipeline.targets, targets_.layout()))
       return explain_pipeline(draw.pipeline, call);
@@ -79,7 +80,8 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
 }
 
 // Clears `merged` if the draw has to run as written after all.
-[[gnu::always_inline]] inline Result<> RenderEncoder::resolve_inputs(const Draw& draw, const PipelineFacts& pipeline, bool& merged, const Call& call) {
+[[gnu::always_inline]] inline Result<> RenderEncoder::resolve_inputs(const Draw& draw, const PipelineFacts& pipeline,
+                                                                     bool& merged, const Call& call) {
   for (;; merged = false) {
     Result<> resolved = detail::resolve_inputs(stream_, draw, pipeline, merged ? pipeline.merged : pipeline.as_written,
                                                targets_.all(), forms_, resolved_, call);
@@ -100,9 +102,13 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   const bool can_merge = shows && facts.merged.native != nullptr && !is_indirect(draw);
   const std::uint64_t state = can_merge || may_reorder ? state_of(draw, resolved_, facts) : 0;
   DeferredDraws::Bucket* bucket = shows && may_reorder ? deferred_.bucket_for(state, draw.pipeline) : nullptr;
-  bool merged = can_merge && (bucket != nullptr ? bucket->count >= MergeChoice::draws_before_merging : pass_.choice.merges(state));
+  bool merged = can_merge &&
+                (bucket != nullptr ? bucket->count >= MergeChoice::draws_before_merging : pass_.choice.merges(state));
+  const bool chosen = merged;
   FENCELINE_TRY(resolve_inputs(draw, facts, merged, call));
+  if (bucket != nullptr && merged != chosen) bucket->count = 0;
   if (!merged) ++stream_.counts.unmerged_draws;
+  if (!merged && can_merge) stream_.transients.note_spared(facts.record.bytes() + sizeof(seam::Run::Command));
 
   if (bucket != nullptr) {
     deferred_.defer(*bucket, resolved_, facts.constants_bytes);

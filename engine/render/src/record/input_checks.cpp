@@ -15,14 +15,16 @@ std::string describe_mips(Resources& resources, GroupHandle group, const Binding
               binding.mips.first + binding.mips.count - 1, " of ", resources.describe(binding.texture));
 }
 
-Result<> check_not_sampled(Resources& resources, const Groups& groups, const Forms& forms, const Binding& stored, const Call& call) {
+Result<> check_not_sampled(Resources& resources, const Groups& groups, const Forms& forms, const Binding& stored,
+                           const Call& call) {
   for (std::uint32_t set = 0; set < max_groups; ++set) {
     if (forms[set] == nullptr) continue;
     for (const auto& [binding, texture, _] : forms[set]->watched) {
-      if (binding->type != BindingType::sampled_texture || binding->texture != stored.texture || !holds(binding->mips, stored.mips.first))
+      if (binding->type != BindingType::sampled_texture || binding->texture != stored.texture ||
+          !holds(binding->mips, stored.mips.first))
         continue;
-      return misuse(call, describe_mips(resources, groups[set], *binding), " to be sampled, but mip ", stored.mips.first,
-                    " is also written as an image; give sampled() the other mips alone");
+      return misuse(call, describe_mips(resources, groups[set], *binding), " to be sampled, but mip ",
+                    stored.mips.first, " is also written as an image; give sampled() the other mips alone");
     }
   }
   return {};
@@ -42,8 +44,8 @@ Result<const GroupForm*> add_form(Stream& stream, const FormRequest& request, co
   Uses& uses = stream.uses;
   const FormLayout& layout = *request.form.sets[request.set];
   if (!request.group) {
-    return misuse(call, uses.resources().describe(request.pipeline), " declares ", describe(layout.declarations), " in set ",
-                  request.set, ", but no group is given for it");
+    return misuse(call, uses.resources().describe(request.pipeline), " declares ", describe(layout.declarations),
+                  " in set ", request.set, ", but no group is given for it");
   }
   if (uses.look_up(request.group) == nullptr) return uses.explain_unusable(request.group, call);
   GroupBuilder& groups = stream.services.groups;

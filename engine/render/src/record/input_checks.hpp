@@ -63,9 +63,10 @@ Result<> check_watched(Uses& uses, const Groups& groups, const Forms& forms, std
 
 // Finds the groups and constants that a form of a pipeline uses. `Command` is a Draw or a Dispatch.
 template <class Command>
-[[gnu::always_inline]] inline Result<> resolve_inputs(Stream& stream, const Command& command, const PipelineFacts& pipeline,
-                                                      const PipelineForm& form, std::span<const seam::Subresource> targets,
-                                                      Forms& forms, seam::Invocation& resolved, const Call& call) {
+[[gnu::always_inline]] inline Result<> resolve_inputs(Stream& stream, const Command& command,
+                                                      const PipelineFacts& pipeline, const PipelineForm& form,
+                                                      std::span<const seam::Subresource> targets, Forms& forms,
+                                                      seam::Invocation& resolved, const Call& call) {
   Uses& uses = stream.uses;
   const std::uint64_t resize_count = pipeline.writes ? stream.services.buffers.resize_count() : 0;
   bool watched = false;
@@ -75,7 +76,8 @@ template <class Command>
     if (form.sets[set] == nullptr) continue;
     const GroupForm* group = look_up(uses, command.groups[set], form.sets[set]);
     if (group == nullptr) [[unlikely]] {
-      const auto added = add_form(stream, {command.groups[set], command.pipeline, form, set, stream.lists.open()}, call);
+      const auto added =
+          add_form(stream, {command.groups[set], command.pipeline, form, set, stream.lists.open()}, call);
       FENCELINE_TRY(added);
       group = *added;
     }

@@ -9,10 +9,13 @@
 namespace fenceline::detail {
 
 // A hash of all that would make a merged draw end the run before it; never 0. Two states with one hash only cost time.
-[[gnu::always_inline]] inline std::uint64_t state_of(const Draw& draw, const seam::Draw& resolved, const PipelineFacts& pipeline) {
-  std::uint64_t hash = mix(mix(static_cast<std::uint64_t>(draw.index_type), draw.pipeline.bits()), resolved.indices.buffer);
+[[gnu::always_inline]] inline std::uint64_t state_of(const Draw& draw, const seam::Draw& resolved,
+                                                     const PipelineFacts& pipeline) {
+  std::uint64_t hash =
+      mix(mix(static_cast<std::uint64_t>(draw.index_type), draw.pipeline.bits()), resolved.indices.buffer);
   for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
-    if (pipeline.as_written.sets[set] != nullptr && pipeline.record.units[set] == 0) hash = mix(hash, draw.groups[set].bits());
+    if (pipeline.as_written.sets[set] != nullptr && pipeline.record.units[set] == 0)
+      hash = mix(hash, draw.groups[set].bits());
   }
   for (std::uint32_t stream = 0; stream < pipeline.stream_count; ++stream) {
     seam::BufferAt at = resolved.vertices[stream];

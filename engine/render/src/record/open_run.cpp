@@ -26,7 +26,8 @@ void OpenRun::remember(const Stream& stream, const Draw& draw, const Shared<Pipe
     const GroupForm* newest = group.forms.load(std::memory_order_acquire);
     // Another thread may have destroyed the group, or resized one of its buffers, since the draw was checked.
     if (group.form_for(forms[set]->layout) != forms[set]) return close();
-    sets_[set_count_++] = {set, facts.record.offset_of(set), facts.record.units[set], draw.groups[set], &group.forms, newest, forms[set]};
+    sets_[set_count_++] = {
+        set, facts.record.offset_of(set), facts.record.units[set], draw.groups[set], &group.forms, newest, forms[set]};
   }
 }
 

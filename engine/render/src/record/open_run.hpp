@@ -13,8 +13,7 @@ class OpenRun {
   // Makes the next draw take every check.
   void close() const { run_->room = 0; }
   // Call after a draw that has taken every check has gone to the list.
-  void follow(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline,
-              const Forms& forms) {
+  void follow(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms) {
     if (stream.failure) close();
     if (run_->room > 0) remember(stream, draw, pipeline, forms);
   }
@@ -43,8 +42,7 @@ class OpenRun {
   bool put_groups(Uses& uses, const Draw& draw);
   static bool is_bound(Uses& uses, BufferSlice slice, const BufferUse& use, const seam::ElementSize* element,
                        seam::BufferAt bound, std::uint32_t& shift);
-  void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline,
-                const Forms& forms);
+  void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms);
   bool were_locks_rare(const Stream& stream);
 
   seam::Run* run_ = &none_;
@@ -78,7 +76,8 @@ class OpenRun {
 
 // Whether a buffer allows a use, and lies where the run has its own bound: once shifted, if it has an element size.
 [[gnu::always_inline]] inline bool OpenRun::is_bound(Uses& uses, BufferSlice slice, const BufferUse& use,
-                                                     const seam::ElementSize* element, seam::BufferAt bound, std::uint32_t& shift) {
+                                                     const seam::ElementSize* element, seam::BufferAt bound,
+                                                     std::uint32_t& shift) {
   const Storage* storage = nullptr;
   if (!look_up(uses, slice, use, storage)) [[unlikely]]
     return false;
@@ -94,8 +93,7 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
     return false;
   const PipelineFacts& pipeline = pipeline_->facts;
   if (pipeline_->destroyed.load(std::memory_order_relaxed) || is_indirect(draw) || !has_count(draw) ||
-      !has_constants_for(pipeline, draw.constants) || !put_groups(stream.uses, draw))
-      [[unlikely]] {
+      !has_constants_for(pipeline, draw.constants) || !put_groups(stream.uses, draw)) [[unlikely]] {
     return false;
   }
 
@@ -104,8 +102,8 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   if constexpr (indexed) {
     const seam::ElementSize width = seam::ElementSize::of(draw.index_type);
     if (draw.index_type != run.index_type || !indices_can_reach_a_vertex(draw) ||
-        !is_bound(stream.uses, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count),
-                    &width, run.indices, index_shift)) [[unlikely]] {
+        !is_bound(stream.uses, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count), &width,
+                  run.indices, index_shift)) [[unlikely]] {
       return false;
     }
   } else if (run.indices.buffer != nullptr) [[unlikely]] {
@@ -113,7 +111,8 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   }
   const auto stream_is_bound = [&](std::uint32_t index, bool shifts) {
     const StreamLayout& layout = pipeline.streams[index];
-    return is_bound(stream.uses, draw.vertices.streams[index], shifts ? vertex_use(draw, layout, indexed) : stream_use(draw, layout, indexed),
+    return is_bound(stream.uses, draw.vertices.streams[index],
+                    shifts ? vertex_use(draw, layout, indexed) : stream_use(draw, layout, indexed),
                     shifts ? &layout.stride : nullptr, run.vertices[index], vertex_shift);
   };
   if (pipeline.shifts_vertices && !stream_is_bound(0, true)) [[unlikely]]

@@ -130,8 +130,8 @@ void Recording::report_times(Lock& lock, std::vector<PassTime>& times) {
 void Recording::reset(Lock& lock) {
   constexpr std::size_t items_in_a_list = 256;  // for its native pools
   const Counts& counts = stream_.counts;
-  high_water_.note_use(counts.passes + counts.draws + counts.dispatches + counts.copies + stream_.lists.own_count() * items_in_a_list +
-                       stream_.transients.count());
+  high_water_.note_use(counts.passes + counts.draws + counts.dispatches + counts.copies +
+                       stream_.lists.own_count() * items_in_a_list + stream_.transients.count());
   stream_.reset(lock);
   reset_keeping_capacity(opening_);
 }

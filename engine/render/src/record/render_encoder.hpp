@@ -10,8 +10,7 @@ namespace fenceline::detail {
 // Checks the commands of a render pass, and hands them to the open list. None of this takes the lock.
 class RenderEncoder {
  public:
-  explicit RenderEncoder(Stream& stream)
-      : stream_(stream), targets_(stream.uses) {}
+  explicit RenderEncoder(Stream& stream) : stream_(stream), targets_(stream.uses) {}
 
   Result<> begin(const RenderPassDesc& desc, const Call& call);
   void end();

@@ -104,7 +104,8 @@ void Transients::close(const Held& held, std::optional<Ticket> ticket, Where whe
   }
   for (const Storage& storage : state_.scratch) services_.allocator.retire(held, storage.footprint());
   services_.mips.take_back(held, state_.mip_loan);
-  services_.allocator.frame_reserve(held).close(state_.asked_bytes);
+  services_.allocator.frame_reserve(held).ask(state_.spared_bytes);
+  services_.allocator.frame_reserve(held).close(state_.asked_bytes + state_.spared_bytes);
 }
 
 void Transients::reset(Lock& lock) {

@@ -20,6 +20,8 @@ class Transients final : public seam::ScratchSource {
   // Copies data to scratch memory.
   Result<seam::BufferAt> stage(Lock& lock, Bytes data);
   Result<MipFilter> mip_filter(Lock& lock, const Call& call);
+  // What a draw would have taken had it been merged. The reserve counts that too, so the order of draws fails no frame.
+  void note_spared(std::uint64_t bytes) { state_.spared_bytes += bytes; }
 
   seam::Scratch next_block() override;
   void give_back(std::uint64_t bytes) override;
@@ -42,6 +44,7 @@ class Transients final : public seam::ScratchSource {
     seam::Scratch unused_scratch;  // the end of that block, once its list has ended
     std::uint64_t bytes_in_blocks = 0;
     std::uint64_t asked_bytes = 0;
+    std::uint64_t spared_bytes = 0;
   };
 
   template <class Allocate>

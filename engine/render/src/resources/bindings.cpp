@@ -63,7 +63,8 @@ struct Resolver {
         bad_enumerator("Filter", std::max({sampler.magnify, sampler.minify, sampler.mip}), Filter::linear,  //
                        "Wrap", std::max({sampler.wrap_u, sampler.wrap_v, sampler.wrap_w}), Wrap::clamp,     //
                        "Compare", sampler.compare.value_or(Compare::never), Compare::always);
-    if (!bad.empty()) return misuse(call, of ? "the sampler of " + resources.describe(of) : "a sampler", " is wrong: ", bad);
+    if (!bad.empty())
+      return misuse(call, of ? "the sampler of " + resources.describe(of) : "a sampler", " is wrong: ", bad);
     resolved.type = binding.type;
     resolved.sampler = sampler;
     resolved.sampler.anisotropy = std::clamp<std::uint8_t>(sampler.anisotropy, 1, 16);
@@ -93,7 +94,8 @@ Result<> resolve(const Held& held, Resources& resources, const Limits& limits, c
     case BindingType::sampler: return resolver(binding.sampler);
     case BindingType::none: break;
   }
-  return misuse(call, "a binding has no type; make it with uniform, storage, sampled or sampler, and leave a gap with at");
+  return misuse(call,
+                "a binding has no type; make it with uniform, storage, sampled or sampler, and leave a gap with at");
 }
 
 }  // namespace fenceline::detail

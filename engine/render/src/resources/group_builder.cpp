@@ -1,5 +1,7 @@
 #include "resources/group_builder.hpp"
 
+#include <utility>
+
 #include "resources/group_fit.hpp"
 
 namespace fenceline::detail {
@@ -7,22 +9,35 @@ namespace {
 
 Result<> check_numbers(const Origin& origin, std::span<const Binding> bindings, const Call& call) {
   if (bindings.empty() || bindings.size() > max_bindings)
-    return misuse(call, named("group", origin.name), " has ", bindings.size(), " bindings, but takes 1 to ", max_bindings);
+    return misuse(call, named("group", origin.name), " has ", bindings.size(), " bindings, but takes 1 to ",
+                  max_bindings);
   std::uint32_t next = 0;
+  BindingType last{};
   for (const Binding& binding : bindings) {
     const std::uint32_t number = binding.number.value_or(next);
     if (number > max_binding_number || number + 1 < next) {
-      return misuse(call, named("group", origin.name), " has binding ", number, " out of place; list them in order, from 0 to ",
-                    max_binding_number);
+      return misuse(call, named("group", origin.name), " has binding ", number,
+                    " out of place; list them in order, from 0 to ", max_binding_number);
+    }
+    if (std::exchange(last, binding.type) != binding.type && number + 1 == next) {
+      return misuse(call, named("group", origin.name), " has two kinds of entry at binding ", number,
+                    "; for a texture and a sampler there, give both to sampled");
     }
     next = number + 1;
   }
   return {};
 }
 
+bool has_stale_form(const Shared<GroupKind>& group) {
+  const GroupForm* form = group.forms.load(std::memory_order_relaxed);
+  while (form != nullptr && form->layout->users > 0) form = form->next;
+  return form != nullptr;
+}
+
 }  // namespace
 
-[[gnu::flatten]] Result<GroupHandle> GroupBuilder::add(Lock& lock, const Origin& origin, std::span<const Binding> bindings, const Call& call,
+[[gnu::flatten]] Result<GroupHandle> GroupBuilder::add(Lock& lock, const Origin& origin,
+                                                       std::span<const Binding> bindings, const Call& call,
                                                        seam::CommandList* transient_in) {
   FENCELINE_TRY(context_.check_not_lost(lock));
   FENCELINE_TRY(check_numbers(origin, bindings, call));
@@ -33,7 +48,8 @@ Result<> check_numbers(const Origin& origin, std::span<const Binding> bindings, 
 }
 
 // Adds to resolved_, and replaces named_.
-Result<> GroupBuilder::resolve_all(const Held& held, std::span<const Binding> bindings, Moving moving, const Call& call) {
+Result<> GroupBuilder::resolve_all(const Held& held, std::span<const Binding> bindings, Moving moving,
+                                   const Call& call) {
   named_.clear();
   for (const Binding& binding : bindings) {
     FENCELINE_TRY(resolve(held, resources_, context_.info().limits, binding, moving, call, resolved_.emplace_back(),
@@ -79,11 +95,14 @@ Result<const GroupForm*> GroupBuilder::try_add_form(Lock& lock, const FormReques
   Shared<GroupKind>& group = groups.edit(lock, handle);
   const FormLayout* layout = request.form.sets[request.set];
   if (const GroupForm* known = group.form_for(layout)) return known;  // another thread was quicker
+  // Or each edit of a shader would leave one more behind. Those in use are made again.
+  if (has_stale_form(group)) Traits<GroupKind>::retire_forms(lock, stores_, group);
 
   const Guarded<GroupKind>& state = groups.guarded(lock, handle);
   fitted_.clear();
   places_.clear();
-  if (const std::string misfit = fit(resources_, handle, state, layout->declarations, request.set, fitted_, places_); !misfit.empty())
+  if (const std::string misfit = fit(resources_, handle, state, layout->declarations, request.set, fitted_, places_);
+      !misfit.empty())
     return misuse(call, resources_.describe(request.pipeline), " declares ", misfit);
   // Another list's pools could be reset while the group lives, and its own are for the thread that records it.
   seam::CommandList* own_list = state.transient_in == request.list ? request.list : nullptr;
@@ -112,7 +131,8 @@ void GroupBuilder::watch(GroupForm& form, const Guarded<GroupKind>& state) const
   }
 }
 
-Result<> GroupBuilder::follow_move(const Held& held, const Turn&, BufferHandle buffer, const Storage& to, const Call& call) {
+Result<> GroupBuilder::follow_move(const Held& held, const Turn&, BufferHandle buffer, const Storage& to,
+                                   const Call& call) {
   const Dependents& dependents = resources_.of(buffer).dependents(held, buffer);
   resolved_.clear();
   Result<> fits;

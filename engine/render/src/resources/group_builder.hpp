@@ -35,7 +35,8 @@ class GroupBuilder {
 
  private:
   Result<> resolve_all(const Held& held, std::span<const Binding> bindings, Moving moving, const Call& call);
-  GroupHandle add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings, seam::CommandList* transient_in);
+  GroupHandle add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings,
+                       seam::CommandList* transient_in);
   void watch(GroupForm& form, const Guarded<GroupKind>& state) const;
 
   Context& context_;

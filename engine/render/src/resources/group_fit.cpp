@@ -71,6 +71,7 @@ std::string fit(Resources& resources, GroupHandle group, const Guarded<GroupKind
         return mismatch(format_info(wanted.format).name, format_info(entry.texture->shape.format).name, "");
       entry.type = wanted.type;
       entry.seen_as = wanted.texture;
+      entry.only_fetched = wanted.only_fetched;
       if (wanted.type == BindingType::sampler) entry.texture = nullptr;
       places.push_back(place);
     }

@@ -2,14 +2,16 @@
 
 namespace fenceline::detail {
 
-[[gnu::flatten]] Result<GroupForm*> GroupForms::make(Lock& lock, const Turn&, const seam::Pipeline& pipeline, std::uint32_t set,
-                                    std::span<seam::Binding> bindings, seam::CommandList* transient_in) {
+[[gnu::flatten]] Result<GroupForm*> GroupForms::make(Lock& lock, const Turn&, const seam::Pipeline& pipeline,
+                                                     std::uint32_t set, std::span<seam::Binding> bindings,
+                                                     seam::CommandList* transient_in) {
   std::unique_ptr<GroupForm> form = spares_.take(lock);
   const Result<> filled = lock.without([&] {
     seam::Backend& backend = context_.backend();
     for (seam::Binding& binding : bindings) {
       Sampler& sampler = binding.sampler;
-      if (binding.texture == nullptr || sampler.compare || backend.abilities(binding.texture->shape.format).filter) continue;
+      const bool filters = binding.texture != nullptr && !binding.only_fetched && !sampler.compare;
+      if (!filters || backend.abilities(binding.texture->shape.format).filter) continue;
       sampler.magnify = sampler.minify = sampler.mip = Filter::nearest;
       sampler.anisotropy = 1;
     }
@@ -27,7 +29,8 @@ namespace fenceline::detail {
 }
 
 void GroupForms::reclaim(const Held&, Item item, Garbage&) {
-  for (auto* form = static_cast<GroupForm*>(item.object); form != nullptr; form = form->next) reclaimed_.push_back(form);
+  for (auto* form = static_cast<GroupForm*>(item.object); form != nullptr; form = form->next)
+    reclaimed_.push_back(form);
 }
 
 void GroupForms::clear_reclaimed(Lock& lock) {

@@ -11,8 +11,11 @@ namespace fenceline::detail {
 struct FormLayout {
   seam::SetLayout declarations;
   bool in_record = false;  // merged draws reach it without a bind
+  mutable int users = 0;   // forms of live pipelines; under the lock
 
-  friend auto operator<=>(const FormLayout&, const FormLayout&) = default;
+  friend bool operator<(const FormLayout& a, const FormLayout& b) {
+    return std::tie(a.declarations, a.in_record) < std::tie(b.declarations, b.in_record);
+  }
 };
 
 // A group as one layout sees it. It is made at the first draw or dispatch that needs it, which is when the fit is
@@ -37,7 +40,9 @@ class GroupForms final : Retirer {
  public:
   GroupForms(Context& context, Deletions& deletions) : context_(context), deletions_(deletions) {}
 
-  [[nodiscard]] const FormLayout* layout_of(const Held&, const FormLayout& layout) { return &*layouts_.insert(layout).first; }
+  [[nodiscard]] const FormLayout* layout_of(const Held&, const FormLayout& layout) {
+    return &*layouts_.insert(layout).first;
+  }
 
   [[nodiscard]] Turn take_turn(Lock& lock) { return {filling_, lock}; }
   // The caller keeps what the bindings name from being freed. See seam::Group::fill.

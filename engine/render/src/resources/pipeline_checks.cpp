@@ -39,7 +39,8 @@ std::string fault_of_locations(std::span<const VertexStream> streams, const Limi
   seam::for_each_attribute(streams, [&](const VertexAttribute&, std::uint32_t location, std::uint32_t) {
     if (!taken.insert(location).second) fault = text("two attributes are at location ", location);
     if (location >= limits.attribute_locations)
-      fault = text("an attribute is at location ", location, ", but this device's run from 0 to ", limits.attribute_locations - 1);
+      fault = text("an attribute is at location ", location, ", but this device's run from 0 to ",
+                   limits.attribute_locations - 1);
   });
   return fault;
 }

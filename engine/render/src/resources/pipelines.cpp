@@ -66,6 +66,7 @@ Result<PipelineHandle> Pipelines::add_either(Lock& lock, const Desc& desc, const
     return room.error();
   }
 
+  facts.add_to_layouts(lock, 1);
   return resources_.of<PipelineKind>().add(lock, {desc.name, call.where},
                                            [&](const auto&, Guarded<PipelineKind>& state) {
                                              state.native = std::move(*native);

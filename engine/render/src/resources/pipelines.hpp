@@ -17,7 +17,8 @@ class Pipelines {
  private:
   template <class Desc>
   Result<PipelineHandle> add_either(Lock& lock, const Desc& desc, const Call& call);
-  PipelineForm form_of(const Held& held, const seam::Pipeline& native, const seam::Program& program, const seam::RecordLayout& record);
+  PipelineForm form_of(const Held& held, const seam::Pipeline& native, const seam::Program& program,
+                       const seam::RecordLayout& record);
   PipelineFacts facts_of(const Held& held, const seam::Pipeline& native, const seam::Program& program);
 
   Context& context_;

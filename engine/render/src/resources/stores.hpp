@@ -1,7 +1,7 @@
 #pragma once
 
-#include "resources/moved_storage.hpp"
 #include "resources/group_forms.hpp"
+#include "resources/moved_storage.hpp"
 
 namespace fenceline::detail {
 

@@ -35,7 +35,8 @@ std::string fault_of(const Limits& limits, const TextureShape& shape) {
   const bool volume = shape.type == TextureType::volume;
   const FormatInfo& format = format_info(shape.format);
   const std::uint32_t most = volume ? limits.volume_size : limits.texture_size;
-  const std::uint32_t most_layers = shape.type == TextureType::array || has_cubes(shape.type) ? limits.texture_layers : 1;
+  const std::uint32_t most_layers =
+      shape.type == TextureType::array || has_cubes(shape.type) ? limits.texture_layers : 1;
   if (std::min({width, height, depth}) == 0 || std::max({width, height, depth}) > most) {
     return text("would be ", describe(shape.size), ", but sides run from 1 to ", most, " on this device");
   }
@@ -43,7 +44,8 @@ std::string fault_of(const Limits& limits, const TextureShape& shape) {
   if (has_cubes(shape.type) && width != height) return "is a cube, so its faces must be square";
   if (shape.type == TextureType::cube && shape.layers != 6)
     return text("is a cube, so it has 6 layers, not ", shape.layers);
-  if (has_cubes(shape.type) && shape.layers % 6 != 0) return text("holds cubes, so its layers are a multiple of 6, not ", shape.layers);
+  if (has_cubes(shape.type) && shape.layers % 6 != 0)
+    return text("holds cubes, so its layers are a multiple of 6, not ", shape.layers);
   if (shape.layers == 0 || shape.layers > most_layers) {
     return text("would have ", shape.layers, " layers, but its type allows 1 to ", most_layers);
   }

@@ -102,7 +102,7 @@ Result<Ticket> Frames::present(Lock& lock, Recording& recording, OpenFrame& fram
                   .zones = frame.clock.durations(),
                   .passes = counts.passes,
                   .draws = counts.draws,
-.merged_draws = counts.draws - counts.unmerged_draws,
+                  .merged_draws = counts.draws - counts.unmerged_draws,
                   .dispatches = counts.dispatches};
   ZoneClock::mark_frame(ledger_.allocated(lock), ledger_.retired(lock));
   FENCELINE_TRY(presented);

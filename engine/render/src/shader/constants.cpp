@@ -99,21 +99,39 @@ std::optional<std::uint64_t> apply(Op op, std::uint64_t a, std::uint64_t b, Word
   }
 }
 
-std::optional<std::uint64_t> evaluate_operation(const Module& module, const Instruction& constant) {
-  const Op op{constant[2]};
-  if (op == OpCompositeExtract) {
-    Id part = constant[3];
-    for (const Word index : constant.from(4)) {
-      const Instruction whole = module.definition(part);
-      if (whole.op != OpConstantComposite && whole.op != OpSpecConstantComposite) return std::nullopt;
-      part = whole[std::size_t{index} + 2];
-    }
-    return module.constant(part);
+Instruction scalar_of(const Module& module, const Instruction& type) {
+  return type.op == OpTypeVector ? module.definition(type[1]) : type;
+}
+
+std::optional<std::uint64_t> extract(const Module& module, Id whole, std::span<const Word> indices,
+                                     std::optional<Word> component) {
+  for (const Word index : indices) {
+    if (module.type_of(whole).op == OpTypeVector) return module.constant(whole, index);
+    const Instruction parts = module.definition(whole);
+    if (parts.op != OpConstantComposite && parts.op != OpSpecConstantComposite) return std::nullopt;
+    whole = parts[std::size_t{index} + 2];
   }
-  const auto first = module.constant(constant[3]);
-  const auto second = constant.operands.size() > 4 ? module.constant(constant[4]) : 0;
-  if (first && op == OpSelect) return module.constant(constant[*first != 0 ? 4 : 5]);
-  return first && second ? apply(op, *first, *second, bits_of(module.type_of(constant[3]))) : std::nullopt;
+  return module.constant(whole, component);
+}
+
+std::optional<std::uint64_t> evaluate_operation(const Module& module, const Instruction& constant,
+                                                std::optional<Word> component) {
+  const Op op{constant[2]};
+  const auto operand = [&](std::size_t at) {
+    return module.constant(constant[at], module.type_of(constant[at]).op == OpTypeVector ? component : std::nullopt);
+  };
+  if (op == OpCompositeExtract) return extract(module, constant[3], constant.from(4), component);
+  if (op == OpCompositeInsert) return operand(component == constant[5] ? 3 : 4);
+  if (op == OpVectorShuffle) {
+    const Word picked = constant[5 + component.value_or(0)];
+    const Word in_first = module.type_of(constant[3])[2];
+    return picked < in_first ? module.constant(constant[3], picked) : module.constant(constant[4], picked - in_first);
+  }
+  const auto first = operand(3);
+  const auto second = constant.operands.size() > 4 ? operand(4) : 0;
+  if (first && op == OpSelect) return operand(*first != 0 ? 4 : 5);
+  return first && second ? apply(op, *first, *second, bits_of(scalar_of(module, module.type_of(constant[3]))))
+                         : std::nullopt;
 }
 
 }  // namespace
@@ -125,14 +143,17 @@ std::optional<std::uint64_t> encode(const Specialization& given, const Instructi
   return std::visit(convert, given.value);
 }
 
-std::optional<std::uint64_t> evaluate(const Module& module, const Instruction& constant) {
-  const Instruction type = module.definition(constant[0]);
+std::optional<std::uint64_t> evaluate(const Module& module, const Instruction& constant,
+                                      std::optional<Word> component) {
+  const Instruction type = scalar_of(module, module.definition(constant[0]));
   if (type.op != OpTypeInt && type.op != OpTypeBool) return std::nullopt;
   std::optional<std::uint64_t> value;
   if (constant.op == OpConstant) value = std::uint64_t{constant[3]} << 32 | constant[2];
   if (constant.op == OpConstantTrue) value = 1;
   if (constant.op == OpConstantFalse || constant.op == OpConstantNull) value = 0;
-  if (constant.op == OpSpecConstantOp) value = evaluate_operation(module, constant);
+  if (component && (constant.op == OpConstantComposite || constant.op == OpSpecConstantComposite))
+    value = module.constant(constant[2 + *component]);
+  if (constant.op == OpSpecConstantOp) value = evaluate_operation(module, constant, component);
   return value ? std::optional(without_sign(*value, bits_of(type))) : std::nullopt;
 }
 

@@ -9,7 +9,8 @@ namespace fenceline::seam::spirv {
 // cannot hold the value.
 std::optional<std::uint64_t> encode(const Specialization& given, const Instruction& type);
 
-// The value of an integer or boolean constant whose operands the module has; or nothing if that is not known.
-std::optional<std::uint64_t> evaluate(const Module& module, const Instruction& constant);
+// The value of an integer or boolean constant whose operands the module has, or of a component of a vector of them; or
+// nothing if that is not known.
+std::optional<std::uint64_t> evaluate(const Module& module, const Instruction& constant, std::optional<Word> component);
 
 }  // namespace fenceline::seam::spirv

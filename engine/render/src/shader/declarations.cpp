@@ -65,7 +65,9 @@ std::string read_image(const Module& module, const Instruction& image, Declarati
   if (declaration.type == BindingType::sampled_texture) return {};
   const std::optional<Format> format = format_of(spv::ImageFormat(image[7]));
   declaration.format = format.value_or(Format::none);
-  return format ? "" : text("an image of ", spv::ImageFormatToString(spv::ImageFormat(image[7])), "; use one of the engine's formats");
+  return format ? ""
+                : text("an image of ", spv::ImageFormatToString(spv::ImageFormat(image[7])),
+                       "; use one of the engine's formats");
 }
 
 std::string read(const Module& module, const seam::Variable& variable, Declaration& declaration) {
@@ -73,25 +75,29 @@ std::string read(const Module& module, const seam::Variable& variable, Declarati
   if (type.op == OpTypeRuntimeArray) return "an array without a length; give it one";
   if (type.op == OpTypeArray) {
     const std::uint64_t length = module.constant(type[2]).value_or(0);
-    if (length == 0 || length > max_bindings) return text("an array whose length is not from 1 to ", max_bindings, "; shorten it");
+    if (length == 0 || length > max_bindings)
+      return text("an array whose length is not from 1 to ", max_bindings, "; shorten it");
     declaration.count = static_cast<std::uint32_t>(length);
     type = module.definition(type[1]);
   }
   declaration.with_sampler = type.op == OpTypeSampler || type.op == OpTypeSampledImage;
   if (declaration.with_sampler && variable.compared != variable.sampled) declaration.compares = variable.compared;
   declaration.depth = variable.compared && type.op != OpTypeSampler;
+  declaration.only_fetched = type.op == OpTypeImage && !variable.sampled && !variable.compared;
   switch (type.op) {
     case OpTypeSampler: declaration.type = BindingType::sampler; return {};
     case OpTypeSampledImage: return read_image(module, module.definition(type[1]), declaration);
     case OpTypeImage: return read_image(module, type, declaration);
     case OpTypeStruct: {
-      const bool uniform = variable.storage == StorageClass::Uniform && !module.decoration(type[0], Decoration::BufferBlock);
+      const bool uniform =
+          variable.storage == StorageClass::Uniform && !module.decoration(type[0], Decoration::BufferBlock);
       declaration.type = uniform ? BindingType::uniform_buffer : BindingType::storage_buffer;
       declaration.bytes = static_cast<std::uint32_t>(module.size_of(type[0]));
       return {};
     }
     case OpTypeAccelerationStructureKHR: return "an acceleration structure; trace rays in a pipeline of your own";
-    default: return text("an ", spv::OpToString(type.op), "; use a block, a texture or a sampler, or one array of them");
+    default:
+      return text("an ", spv::OpToString(type.op), "; use a block, a texture or a sampler, or one array of them");
   }
 }
 
@@ -108,6 +114,7 @@ bool combine(Declaration& known, Declaration other) {
   known.format = std::max(known.format, other.format);
   known.written |= other.written;
   known.depth |= other.depth;
+  known.only_fetched &= adds_sampler || other.only_fetched;
   known.with_sampler |= other.with_sampler;
   if (other.compares) known.compares = other.compares;
   return true;
@@ -133,14 +140,16 @@ Result<> find_declarations(seam::Program& program) {
                                                  declaration.type == BindingType::storage_texture);
       const auto [known, is_new] = sets[*variable.set].emplace(variable.binding, declaration);
       if (const Declaration first = known->second; !is_new && !combine(known->second, declaration))
-        return fault(" a second time, with another type: ", describe(declaration), " after ", describe(first), "; give each its own binding");
+        return fault(" a second time, with another type: ", describe(declaration), " after ", describe(first),
+                     "; give each its own binding");
     }
   }
   for (std::uint32_t set = 0; set < max_groups; ++set) {
     std::uint64_t count = 0;
     for (const auto& [_, declaration] : sets[set]) count += program.sets[set].emplace_back(declaration).count;
     if (count > max_bindings)
-      return Error{ErrorCode::misuse, text("its shaders use ", count, " bindings of set ", set, ", but a group holds ", max_bindings)};
+      return Error{ErrorCode::misuse,
+                   text("its shaders use ", count, " bindings of set ", set, ", but a group holds ", max_bindings)};
   }
   return {};
 }

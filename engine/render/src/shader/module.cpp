@@ -91,7 +91,9 @@ std::optional<typename Map::mapped_type> look_up(const Map& map, const typename 
 
 Instruction Module::definition(Id id) const { return look_up(definitions_, id).value_or(Instruction{}); }
 
-std::optional<std::uint64_t> Module::constant(Id id) const { return look_up(constants_, id); }
+std::optional<std::uint64_t> Module::constant(Id id, std::optional<Word> component) const {
+  return look_up(constants_, {id, component});
+}
 
 std::optional<Word> Module::decoration(Id id, Decoration wanted, std::optional<Word> member) const {
   return look_up(decorations_, {id, member, wanted});
@@ -102,7 +104,8 @@ std::string_view Module::name(Id id, std::optional<Word> member) const {
 }
 
 bool Module::is_debug_info(const Instruction& instruction) const {
-  return instruction.op == OpExtInst && definition(instruction[2]).string(1).find("DebugInfo") != std::string_view::npos;
+  return instruction.op == OpExtInst &&
+         definition(instruction[2]).string(1).find("DebugInfo") != std::string_view::npos;
 }
 
 MatrixLayout Module::matrix_layout(Id structure, Word member) const {
@@ -126,7 +129,8 @@ std::uint64_t Module::size_of(Id type, MatrixLayout matrices) const {
     case OpTypeVector: return repeated(defined[2], {}, size_of(defined[1]));
     case OpTypeMatrix: {
       const Instruction column = definition(defined[1]);
-      const auto [lines, length] = matrices.by_rows ? std::pair(column[2], defined[2]) : std::pair(defined[2], column[2]);
+      const auto [lines, length] =
+          matrices.by_rows ? std::pair(column[2], defined[2]) : std::pair(defined[2], column[2]);
       return repeated(lines, matrices.stride, repeated(length, {}, size_of(column[1])));
     }
     case OpTypeArray:

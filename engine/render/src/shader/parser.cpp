@@ -47,7 +47,8 @@ bool is_hlsl_annotation(const Instruction& instruction) {
   if (op == OpDecorateString || op == OpMemberDecorateString) return true;
   const Decoration which{instruction[op == OpMemberDecorate ? 2 : 1]};
   return (op == OpDecorate || op == OpDecorateId || op == OpMemberDecorate) &&
-         (which == Decoration::UserSemantic || which == Decoration::UserTypeGOOGLE || which == Decoration::CounterBuffer);
+         (which == Decoration::UserSemantic || which == Decoration::UserTypeGOOGLE ||
+          which == Decoration::CounterBuffer);
 }
 
 }  // namespace
@@ -67,7 +68,8 @@ class Module::Parser {
       FENCELINE_TRY(declare(instruction));
       module_.preamble_.push_back(instruction);
     }
-    for (const Instruction& instruction : module_.code_) FENCELINE_TRY(parts_of(instruction).empty() ? define(instruction) : malformed());
+    for (const Instruction& instruction : module_.code_)
+      FENCELINE_TRY(parts_of(instruction).empty() ? define(instruction) : malformed());
     find_reached();
     return {};
   }
@@ -134,7 +136,8 @@ class Module::Parser {
 
   bool is_left_out(const Instruction& instruction) {
     if (instruction.op == OpEntryPoint) return instruction.operands.data() != module_.entry_.operands.data();
-    if (instruction.op == OpExecutionMode || instruction.op == OpExecutionModeId) return instruction[0] != module_.entry_[1];
+    if (instruction.op == OpExecutionMode || instruction.op == OpExecutionModeId)
+      return instruction[0] != module_.entry_[1];
     if (instruction.op == OpDecorate && Decoration(instruction[1]) == Decoration::SpecId) {
       constant_ids_[instruction[0]] = instruction[2];
       return true;
@@ -152,7 +155,9 @@ class Module::Parser {
     switch (instruction.op) {
       case OpName: module_.names_[{instruction[0], std::nullopt}] = instruction.string(1); break;
       case OpMemberName: module_.names_[{instruction[0], instruction[1]}] = instruction.string(2); break;
-      case OpDecorate: module_.decorations_[{instruction[0], std::nullopt, Decoration(instruction[1])}] = instruction[2]; break;
+      case OpDecorate:
+        module_.decorations_[{instruction[0], std::nullopt, Decoration(instruction[1])}] = instruction[2];
+        break;
       case OpMemberDecorate:
         module_.decorations_[{instruction[0], instruction[1], Decoration(instruction[2])}] = instruction[3];
         break;
@@ -163,11 +168,21 @@ class Module::Parser {
       case OpSpecConstantFalse: FENCELINE_TRY(specialize(instruction)); break;
       default: break;
     }
+    if (instruction.op == OpSpecConstantOp) fold(instruction);
     FENCELINE_TRY(measure(instruction));
     FENCELINE_TRY(define(instruction));
-    if (instruction.result_type() == 0) return {};
-    if (const auto value = evaluate(module_, instruction)) module_.constants_[instruction.result()] = *value;
+    if (instruction.result_type() != 0) keep_values(instruction);
     return {};
+  }
+
+  void keep_values(const Instruction& constant) {
+    const auto keep = [&](std::optional<Word> component) {
+      if (const auto value = evaluate(module_, constant, component))
+        module_.constants_[{constant.result(), component}] = *value;
+    };
+    const Instruction type = module_.definition(constant[0]);
+    if (type.op != OpTypeVector) return keep({});
+    for (Word component = 0; component < std::min(type[2], 4U); ++component) keep(component);
   }
 
   // Makes an ordinary constant of it, so that the layout that is read here is the one that every backend compiles.
@@ -183,12 +198,26 @@ class Module::Parser {
       return refusal("declares specialization constant ", id->second, name.empty() ? "" : text(" (\"", name, "\")"),
                      " with a type that cannot hold the value given");
     }
-    if (!is_number) constant.op = *bits != 0 ? OpConstantTrue : OpConstantFalse;
+    set_value(constant, *bits);
+    return {};
+  }
+
+  // SPIRV-Cross cannot follow every expression to the length of an array.
+  void fold(Instruction& constant) {
+    const Instruction type = module_.definition(constant[0]);
+    const auto value = type.op == OpTypeVector ? std::nullopt : evaluate(module_, constant, {});
+    if (!value || (type.op == OpTypeInt && type[1] < 32)) return;  // those would need their signs extended
+    constant.op = type.op == OpTypeInt ? OpConstant : OpConstantFalse;
+    constant.operands = constant.operands.first(type.op != OpTypeInt ? 2 : type[1] == 32 ? 3 : 4);
+    set_value(constant, *value);
+  }
+
+  void set_value(Instruction& constant, std::uint64_t bits) {
+    if (constant.op != OpConstant) constant.op = bits != 0 ? OpConstantTrue : OpConstantFalse;
     const std::span<const Word> value = constant.from(2);
     const auto at = static_cast<std::size_t>(value.data() - module_.words_.data());
     for (std::size_t word = 0; word < std::min<std::size_t>(value.size(), 2); ++word)
-      module_.words_[at + word] = static_cast<Word>(*bits >> 32 * word);
-    return {};
+      module_.words_[at + word] = static_cast<Word>(bits >> 32 * word);
   }
 
   // Sees to it that every walk down a type ends soon.
@@ -203,9 +232,10 @@ class Module::Parser {
     if (type.op == OpTypeForwardPointer) forward_pointers_.insert(type[0]);
     if (forward_pointers_.contains(type.result()) && type.op != OpTypePointer) return malformed();
     if (type.op == OpTypeMatrix && module_.definition(type[1]).op != OpTypeVector) return malformed();
-    if (const std::uint64_t length = module_.constant(type[2]).value_or(1);
+    if (const std::uint64_t length = module_.constant(type[2]).value_or(0);
         type.op == OpTypeArray && (length == 0 || length > INT32_MAX)) {
-      return refusal("has an array whose length is not from 1 to ", INT32_MAX, "; are its specialization constants right?");
+      return refusal("has an array whose length is not from 1 to ", INT32_MAX,
+                     ", or cannot be worked out; are its specialization constants right?");
     }
     if (type.op != OpTypeStruct) return {};
 

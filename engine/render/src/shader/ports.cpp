@@ -41,7 +41,8 @@ class Placer {
     for (Word member = 0; member + 1 < block.operands.size(); ++member) {
       if (module_.decoration(block[0], Decoration::BuiltIn, member)) return true;  // then all are
       if (const auto own = module_.decoration(block[0], Decoration::Location, member)) location_ = own;
-      if (!place(block[member + 1], module_.decoration(block[0], Decoration::Component, member).value_or(0))) return false;
+      if (!place(block[member + 1], module_.decoration(block[0], Decoration::Component, member).value_or(0)))
+        return false;
     }
     return true;
   }
@@ -78,7 +79,8 @@ Result<> add_ports(seam::Stage& stage, Id variable, std::vector<Port>& ports) {
           .place(module.type_of(variable)[2], module.decoration(variable, Decoration::Component).value_or(0))) {
     return {};
   }
-  return stage.fault(ErrorCode::misuse, "gives \"", name_of(module, variable), "\" no location, or one that no device has");
+  return stage.fault(ErrorCode::misuse, "gives \"", name_of(module, variable),
+                     "\" no location, or one that no device has");
 }
 
 }  // namespace
@@ -89,8 +91,12 @@ Result<> find_ports(seam::Stage& stage) {
   }
   for (const Id id : stage.module.entry().after_string(2)) {
     const Instruction variable = stage.module.definition(id);
-    if (variable.op == OpVariable && StorageClass(variable[2]) == StorageClass::Output)
-      FENCELINE_TRY(add_ports(stage, id, stage.outputs));
+    if (variable.op != OpVariable || StorageClass(variable[2]) != StorageClass::Output) continue;
+    const bool used =
+        variable[3] != 0 || std::ranges::count(stage.variables, id, &seam::Variable::id) > 0;  // or initialised
+    const std::size_t first = stage.outputs.size();
+    FENCELINE_TRY(add_ports(stage, id, stage.outputs));
+    for (Port& port : std::span(stage.outputs).subspan(first)) port.used = used;
   }
   return {};
 }

@@ -34,7 +34,8 @@ Result<> read_workgroup_size(const seam::Stage& stage, Workgroups& size) {
     }
   }
   if (std::ranges::min(sides) == 0 || std::ranges::max(sides) > UINT16_MAX)
-    return stage.fault(ErrorCode::misuse, "has a workgroup of ", sides[0], "x", sides[1], "x", sides[2], ", which no device can run");
+    return stage.fault(ErrorCode::misuse, "has a workgroup of ", sides[0], "x", sides[1], "x", sides[2],
+                       ", which no device can run");
   size = {static_cast<Word>(sides[0]), static_cast<Word>(sides[1]), static_cast<Word>(sides[2])};
   return {};
 }
@@ -45,21 +46,24 @@ Result<> add_sizes(seam::Program& program, const seam::Stage& stage) {
     if (variable.storage == StorageClass::Workgroup) program.shared_bytes += size;
     if (variable.storage != StorageClass::PushConstant) continue;
     if (size > max_constants_bytes) {
-      return stage.fault(ErrorCode::misuse, "declares ", size, " bytes of constants in \"", variable.name, "\", above the limit of ",
-                         max_constants_bytes, "; use a uniform buffer");
+      return stage.fault(ErrorCode::misuse, "declares ", size, " bytes of constants in \"", variable.name,
+                         "\", above the limit of ", max_constants_bytes, "; use a uniform buffer");
     }
     program.constants_bytes = std::max(program.constants_bytes, static_cast<std::uint32_t>(round_up(size, 4)));
   }
-  return stage.module.stage() == spv::ExecutionModel::GLCompute ? read_workgroup_size(stage, program.workgroup_size) : Result<>();
+  return stage.module.stage() == spv::ExecutionModel::GLCompute ? read_workgroup_size(stage, program.workgroup_size)
+                                                                : Result<>();
 }
 
 Result<> check_values(const List<Specialization, max_braced_items>& values) {
   if (values.overflowed()) {
-    return Error{ErrorCode::misuse, text("a braced list holds up to ", max_braced_items, " specialization constants; use a vector")};
+    return Error{ErrorCode::misuse,
+                 text("a braced list holds up to ", max_braced_items, " specialization constants; use a vector")};
   }
   std::unordered_set<std::uint32_t> ids;
   for (const Specialization& value : values) {
-    if (!ids.insert(value.id).second) return Error{ErrorCode::misuse, text("specialization constant ", value.id, " is given twice")};
+    if (!ids.insert(value.id).second)
+      return Error{ErrorCode::misuse, text("specialization constant ", value.id, " is given twice")};
   }
   return {};
 }
@@ -80,7 +84,8 @@ Result<> check_workgroup(const seam::Program& program, const Limits& limits) {
     return Error{ErrorCode::misuse, text("a workgroup of ", x, "x", y, "x", z, " is too large for this device")};
   }
   if (program.shared_bytes <= limits.shared_bytes) return {};
-  return Error{ErrorCode::misuse, text("it has ", program.shared_bytes, " bytes of shared variables, but this device has ", limits.shared_bytes)};
+  return Error{ErrorCode::misuse, text("it has ", program.shared_bytes,
+                                       " bytes of shared variables, but this device has ", limits.shared_bytes)};
 }
 
 }  // namespace
@@ -111,7 +116,8 @@ Result<seam::Program> reflect(const ComputePipelineDesc& desc, const Limits& lim
 
 namespace fenceline::seam {
 
-Result<Stage> load_stage(const Shader& shader, std::optional<spv::ExecutionModel> model, std::span<const Specialization> values) {
+Result<Stage> load_stage(const Shader& shader, std::optional<spv::ExecutionModel> model,
+                         std::span<const Specialization> values) {
   auto module = spirv::Module::parse(shader, model, values);
   if (!module) return Error{ErrorCode::misuse, text("shader \"", shader.name, "\" ", module.error().message)};
   Stage stage{std::string(shader.name), std::move(*module)};

@@ -34,8 +34,10 @@ bool writes_point_size(const Stage& vertex) {
     if (chain.op != OpAccessChain && chain.op != OpInBoundsAccessChain) return false;
     return is_point_size(module.type_of(chain[2])[2], static_cast<Word>(module.constant(chain[3]).value_or(0)));
   };
-  return std::ranges::any_of(vertex.variables, [&](const seam::Variable& variable) { return is_point_size(variable.id, {}); }) ||
-         std::ranges::any_of(module.reached(), [&](auto function) { return std::ranges::any_of(function, reaches_it); });
+  return std::ranges::any_of(vertex.variables,
+                             [&](const seam::Variable& variable) { return is_point_size(variable.id, {}); }) ||
+         std::ranges::any_of(module.reached(),
+                             [&](auto function) { return std::ranges::any_of(function, reaches_it); });
 }
 
 const Port* port_at(std::span<const Port> ports, std::uint32_t location, std::uint32_t component) {
@@ -55,7 +57,8 @@ class SameMembers {
   SameMembers(const Module& first, const Module& second) : first_(first), second_(second) {}
 
   bool operator()(const Instruction& a, const Instruction& b, Word member) {
-    return first_.decoration(a[0], Decoration::Offset, member) == second_.decoration(b[0], Decoration::Offset, member) &&
+    return first_.decoration(a[0], Decoration::Offset, member) ==
+               second_.decoration(b[0], Decoration::Offset, member) &&
            first_.matrix_layout(a[0], member).by_rows == second_.matrix_layout(b[0], member).by_rows &&
            same_types(first_.definition(a[member + 1]), second_.definition(b[member + 1]));
   }
@@ -120,7 +123,8 @@ Result<> check_vertex_stage(const RenderPipelineDesc& desc, const Stage& vertex,
     return fault(vertex, "writes \"", port.name, "\" at location ", port.location, ", but this device's run from 0 to ",
                  limits.stage_locations - 1);
   }
-  if (desc.topology == Topology::points && !writes_point_size(vertex)) return fault(vertex, "must write gl_PointSize to draw points");
+  if (desc.topology == Topology::points && !writes_point_size(vertex))
+    return fault(vertex, "must write gl_PointSize to draw points");
   return {};
 }
 
@@ -135,6 +139,7 @@ Result<> check_fragment_stage(const RenderPipelineDesc& desc, const Stage& verte
   }
 
   for (const Port& port : fragment.outputs) {
+    if (!port.used) continue;
     if (port.location < desc.color.size()) {
       FENCELINE_TRY(check_format(fragment, port, desc.color[port.location].format));
     } else if (port.location > 0 || !desc.alpha_to_coverage) {

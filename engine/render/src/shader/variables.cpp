@@ -118,7 +118,8 @@ class Flow {
       pending_.pop_back();
       if (has(id, mark)) continue;
       marks_[id] |= mark;
-      for (auto [source, end] = sources_.equal_range(id); source != end; ++source) pending_.emplace_back(source->second, mark);
+      for (auto [source, end] = sources_.equal_range(id); source != end; ++source)
+        pending_.emplace_back(source->second, mark);
     }
   }
 

@@ -18,11 +18,7 @@ using MipLoan = std::shared_ptr<const MipBuffer>;
 class MipLender {
  public:
   MipLender(Context& context, Relief& relief, Resources& resources, Buffers& buffers, GroupForms& forms)
-      : context_(context),
-        relief_(relief),
-        resources_(resources),
-        buffers_(buffers),
-        forms_(forms) {}
+      : context_(context), relief_(relief), resources_(resources), buffers_(buffers), forms_(forms) {}
 
   [[nodiscard]] std::uint64_t buffer_bytes() const {
     return round_down(context_.within_limit(4 * mebibyte, 32), binding_alignment);

@@ -37,7 +37,10 @@ Editor::Editor(const Module& module) : module_(module), bound_(module.bound()) {
     switch (instruction.op) {
       case OpCapability: require(Capability(instruction[0])); break;
       // Its forerunner means the same, but needs an extension of Vulkan.
-      case OpExtension: extensions_.emplace(instruction.string(0) == "SPV_EXT_physical_storage_buffer" ? addresses : instruction.string(0)); break;
+      case OpExtension:
+        extensions_.emplace(instruction.string(0) == "SPV_EXT_physical_storage_buffer" ? addresses
+                                                                                       : instruction.string(0));
+        break;
       case OpTypeBool:
       case OpTypeInt:
       case OpTypeVector:
@@ -63,7 +66,8 @@ void Editor::require_addresses() {
 }
 
 Id Editor::constant(const Instruction& integer_type, Word value) {
-  return integer_type[1] == 64 ? find_or_add(OpConstant, integer_type[0], {value, 0}) : find_or_add(OpConstant, integer_type[0], {value});
+  return integer_type[1] == 64 ? find_or_add(OpConstant, integer_type[0], {value, 0})
+                               : find_or_add(OpConstant, integer_type[0], {value});
 }
 
 Id Editor::find_or_add(Op op, Id type, const Operands& operands) {
@@ -88,7 +92,8 @@ Id Editor::add_variable(StorageClass storage, Id type) {
 void Editor::decorate(Id id, Decoration decoration, const Operands& values, std::optional<Word> member) {
   if (module_.decoration(id, decoration, member) || !decorated_.emplace(id, member, decoration).second) return;
   const auto which = static_cast<Word>(decoration);
-  append(decorations_, member ? OpMemberDecorate : OpDecorate, joined(member ? Words{id, *member, which} : Words{id, which}, values));
+  append(decorations_, member ? OpMemberDecorate : OpDecorate,
+         joined(member ? Words{id, *member, which} : Words{id, which}, values));
 }
 
 Id Editor::value(Op op, Id type, const Operands& operands, Id result) {
@@ -107,7 +112,8 @@ void Editor::append_entry_point(Words& words) const {
 
 Words Editor::finish() const {
   Words words = header(module_.version(), bound_);
-  for (const Capability capability : capabilities_) append(words, OpCapability, std::array{static_cast<Word>(capability)});
+  for (const Capability capability : capabilities_)
+    append(words, OpCapability, std::array{static_cast<Word>(capability)});
   for (const std::string& extension : extensions_) append(words, OpExtension, words_of(extension));
   bool declaring = false;
   for (const Instruction& instruction : module_.preamble()) {
@@ -115,7 +121,8 @@ Words Editor::finish() const {
     if (instruction.op == OpEntryPoint) {
       append_entry_point(words);
     } else if (instruction.op == OpMemoryModel && uses_addresses_) {
-      append(words, OpMemoryModel, std::array{static_cast<Word>(spv::AddressingModel::PhysicalStorageBuffer64), instruction[1]});
+      append(words, OpMemoryModel,
+             std::array{static_cast<Word>(spv::AddressingModel::PhysicalStorageBuffer64), instruction[1]});
     } else if (instruction.op != OpCapability && instruction.op != OpExtension) {
       append(words, instruction.op, instruction.operands);
     }

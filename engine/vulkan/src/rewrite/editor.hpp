@@ -25,7 +25,9 @@ class Editor {
   Id type(Op op, const Operands& operands) { return find_or_add(op, 0, operands); }
   Id word_type() { return type(Op::OpTypeInt, {32, 0}); }
   Id words_type(Word count) { return type(Op::OpTypeVector, {word_type(), count}); }
-  Id pointer(StorageClass storage, Id pointee) { return type(Op::OpTypePointer, {static_cast<Word>(storage), pointee}); }
+  Id pointer(StorageClass storage, Id pointee) {
+    return type(Op::OpTypePointer, {static_cast<Word>(storage), pointee});
+  }
   Id constant(Word value) { return find_or_add(Op::OpConstant, word_type(), {value}); }
   Id constant(const Instruction& integer_type, Word value);
 

@@ -46,7 +46,8 @@ void keep_the_camera_bound(const seam::Program& program, RecordLayout& record) {
   const auto in_use = [](const seam::SetLayout& layout) { return !layout.empty(); };
   const auto first = std::ranges::find_if(program.sets, in_use);
   if (first == program.sets.end() || uses_table(*first)) return;
-  if (program.constants_bytes > 0 || std::ranges::count_if(program.sets, in_use) > 1) record.units[first - program.sets.begin()] = 0;
+  if (program.constants_bytes > 0 || std::ranges::count_if(program.sets, in_use) > 1)
+    record.units[first - program.sets.begin()] = 0;
 }
 
 std::optional<std::uint32_t> free_location(const seam::Stage& vertex, const Room& room) {
@@ -61,13 +62,16 @@ std::optional<std::uint32_t> free_location(const seam::Stage& vertex, const Room
 }  // namespace
 
 Result<Plan> plan_as_written(const seam::Program& program, const Room& room) {
-  if (program.constants_bytes <= room.pushed_bytes) return Plan{};
+  const bool fits = program.constants_bytes <= room.pushed_bytes;
+  if (fits && std::ranges::none_of(program.stages, indexes_constants)) return Plan{};
   Result<Plan> plan = Plan{.record = {.constants_bytes = program.constants_bytes}};
   for_each_variable(program, [&](const seam::Stage& stage, const seam::Variable& variable, Role, bool can_move) {
     if (variable.storage != StorageClass::PushConstant || can_move) return;
-    plan = stage.fault(ErrorCode::unavailable, "passes on a pointer into \"", variable.name, "\", so its constants must fit the ",
+    plan = stage.fault(ErrorCode::unavailable, "passes on a pointer into \"", variable.name,
+                       "\", or holds numbers there that it has no arithmetic for, so its constants must fit the ",
                        room.pushed_bytes, " bytes that this device can push; use a uniform buffer");
   });
+  if (!plan && fits) return Plan{};
   return plan;
 }
 

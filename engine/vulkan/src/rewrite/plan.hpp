@@ -23,11 +23,15 @@ struct Plan {
 
 // A group's units hold its first entry of the table, a spare word, and then the address of each of its uniform blocks.
 inline constexpr std::uint32_t first_address_word = 2;
-constexpr bool is_in_table(BindingType type) { return type == BindingType::sampled_texture || type == BindingType::sampler; }
+constexpr bool is_in_table(BindingType type) {
+  return type == BindingType::sampled_texture || type == BindingType::sampler;
+}
 
-// It moves only constants that are too large to push, and fails if it cannot.
+// It moves only the constants: if they are too large to push, or if a shader indexes them, since an index into push
+// constants must be the same for a whole draw. It fails if they can neither move nor be pushed.
 Result<Plan> plan_as_written(const seam::Program& program, const Room& room);
 // Nothing if the shaders cannot be proved safe to rewrite. A set that cannot is left to be bound.
-[[nodiscard]] std::optional<Plan> plan_merged(const seam::Program& program, std::span<const VertexStream> streams, const Room& room);
+[[nodiscard]] std::optional<Plan> plan_merged(const seam::Program& program, std::span<const VertexStream> streams,
+                                              const Room& room);
 
 }  // namespace fenceline::vulkan::rewrite

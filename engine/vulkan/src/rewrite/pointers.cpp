@@ -1,5 +1,6 @@
 #include "rewrite/pointers.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 namespace fenceline::vulkan::rewrite {
@@ -7,14 +8,19 @@ namespace {
 
 using enum Op;
 
-bool is_chain(const Instruction& instruction) { return instruction.op == OpAccessChain || instruction.op == OpInBoundsAccessChain; }
+bool is_chain(const Instruction& instruction) {
+  return instruction.op == OpAccessChain || instruction.op == OpInBoundsAccessChain;
+}
 
 // Whether each index has a type that can be clamped, and each array a length to clamp it to.
 bool can_follow(const Module& module, const Instruction& chain) {
   Instruction type = module.definition(module.type_of(chain[2])[2]);
   for (const Id index : chain.from(3)) {
-    const bool has_length = type.op == OpTypeVector || type.op == OpTypeMatrix || (type.op == OpTypeArray && module.constant(type[2]));
-    if (module.type_of(index).op != OpTypeInt || !(type.op == OpTypeStruct ? module.constant(index).has_value() : has_length)) return false;
+    const bool has_length =
+        type.op == OpTypeVector || type.op == OpTypeMatrix || (type.op == OpTypeArray && module.constant(type[2]));
+    if (module.type_of(index).op != OpTypeInt ||
+        !(type.op == OpTypeStruct ? module.constant(index).has_value() : has_length))
+      return false;
     type = module.definition(type[type.op == OpTypeStruct ? *module.constant(index) + 1 : 1]);
   }
   return true;
@@ -23,16 +29,59 @@ bool can_follow(const Module& module, const Instruction& chain) {
 bool is_known_use(const Module& module, const seam::Variable& variable, const Instruction& use, std::size_t operand) {
   switch (role_of(module, variable)) {
     case Role::block:
-      return use.op == OpLoad || use.op == OpCopyObject || (use.op == OpCopyMemory && operand == 1) ||
+      return use.op == OpLoad || use.op == OpCopyObject ||
+             (use.op == OpCopyMemory && operand == 1 && use.from(2).empty()) ||
              (is_chain(use) && can_follow(module, use));
     case Role::descriptor:
-      if (module.definition(variable.type).op == OpTypeArray) return is_chain(use) && use.from(3).size() == 1 && can_follow(module, use);
+      if (module.definition(variable.type).op == OpTypeArray)
+        return is_chain(use) && use.from(3).size() == 1 && can_follow(module, use);
       return use.op == OpLoad || use.op == OpCopyObject || use.op == OpFunctionCall;
     case Role::vertex_index:
     case Role::draw_index: return use.op == OpLoad && module.definition(variable.type).op == OpTypeInt;
     case Role::none: break;
   }
   return false;
+}
+
+// Those that hold numbers which the module may only store. No address can be cast to a pointer to one.
+std::unordered_set<Id> find_storage_only_types(const Module& module) {
+  std::set<Capability> declared;
+  std::unordered_set<Id> types;
+  for (const Instruction& type : module.preamble()) {
+    const auto lacks = [&](Word bits, Capability needed) { return type[1] == bits && !declared.contains(needed); };
+    const auto is_found = [&](Id part) { return types.contains(part); };
+    bool found = false;
+    switch (type.op) {
+      case OpCapability: declared.insert(Capability(type[0])); break;
+      case OpTypeInt: found = lacks(8, Capability::Int8) || lacks(16, Capability::Int16); break;
+      case OpTypeFloat: found = lacks(16, Capability::Float16); break;
+      case OpTypeVector:
+      case OpTypeMatrix:
+      case OpTypeArray:
+      case OpTypeRuntimeArray: found = is_found(type[1]); break;
+      case OpTypePointer: found = is_found(type[2]); break;
+      case OpTypeStruct: found = std::ranges::any_of(type.from(1), is_found); break;
+      default: break;
+    }
+    if (found) types.insert(type[0]);
+  }
+  return types;
+}
+
+// Each variable that has a role, by its own id and by that of every pointer into it.
+std::unordered_map<Id, const seam::Variable*> find_roots(const seam::Stage& stage) {
+  const Module& module = stage.module;
+  std::unordered_map<Id, const seam::Variable*> roots;
+  for (const seam::Variable& variable : stage.variables) {
+    if (role_of(module, variable) != Role::none) roots[variable.id] = &variable;
+  }
+  for (const Instruction& instruction : module.reached() | std::views::join) {
+    const auto from = roots.find(instruction[2]);
+    if ((is_chain(instruction) || instruction.op == OpCopyObject) && from != roots.end() &&
+        role_of(module, *from->second) == Role::block)
+      roots.emplace(instruction[1], from->second);
+  }
+  return roots;
 }
 
 }  // namespace
@@ -56,27 +105,31 @@ Role role_of(const Module& module, const seam::Variable& variable) {
 
 std::unordered_set<Id> find_movable(const seam::Stage& stage) {
   const Module& module = stage.module;
+  const auto roots = find_roots(stage);
+  const std::unordered_set<Id> storage_only = find_storage_only_types(module);
   std::unordered_set<Id> movable;
-  std::unordered_map<Id, const seam::Variable*> roots;
-  for (const seam::Variable& variable : stage.variables) {
-    if (role_of(module, variable) == Role::none) continue;
-    movable.insert(variable.id);
-    roots[variable.id] = &variable;
-  }
-  // Two passes, since a phi can name a pointer that is made later.
-  for (const Instruction& instruction : module.reached() | std::views::join) {
-    const auto from = roots.find(instruction[2]);
-    if ((is_chain(instruction) || instruction.op == OpCopyObject) && from != roots.end() && role_of(module, *from->second) == Role::block)
-      roots.emplace(instruction[1], from->second);
+  for (const auto& [_, variable] : roots) {
+    if (!storage_only.contains(variable->type)) movable.insert(variable->id);
   }
   for (const Instruction& instruction : module.reached() | std::views::join) {
     if (module.is_debug_info(instruction)) continue;
     for (auto [operand, end] = instruction.pointer_operands(); operand < end; ++operand) {
       const auto root = roots.find(instruction[operand]);
-      if (root != roots.end() && !is_known_use(module, *root->second, instruction, operand)) movable.erase(root->second->id);
+      if (root != roots.end() && !is_known_use(module, *root->second, instruction, operand))
+        movable.erase(root->second->id);
     }
   }
   return movable;
+}
+
+bool indexes_constants(const seam::Stage& stage) {
+  const auto roots = find_roots(stage);
+  for (const Instruction& chain : stage.module.reached() | std::views::join) {
+    const auto root = roots.find(chain[2]);
+    if (!is_chain(chain) || root == roots.end() || root->second->storage != StorageClass::PushConstant) continue;
+    if (std::ranges::any_of(chain.from(3), [&](Id index) { return !stage.module.constant(index); })) return true;
+  }
+  return false;
 }
 
 }  // namespace fenceline::vulkan::rewrite

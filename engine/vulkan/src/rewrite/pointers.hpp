@@ -19,5 +19,7 @@ enum class Role : std::uint8_t {
 
 // The variables of a stage that have a role, and that are used only in the ways that rewrite.cpp knows.
 [[nodiscard]] std::unordered_set<Id> find_movable(const seam::Stage& stage);
+// Whether it reaches into its constants with an index that is not known until it runs.
+[[nodiscard]] bool indexes_constants(const seam::Stage& stage);
 
 }  // namespace fenceline::vulkan::rewrite

@@ -9,7 +9,7 @@ RecordReads::RecordReads(Editor& editor, const seam::Program& program, const sea
   const seam::RecordLayout& record = plan.record;
   for (const seam::Variable& variable : stage.variables) {
     const Role role = role_of(stage.module, variable);
-    const bool moves = variable.set ? record.units[*variable.set] > 0
+    const bool moves = variable.set          ? record.units[*variable.set] > 0
                        : role == Role::block ? record.constants_bytes > 0
                                              : role == Role::vertex_index && record.has_shift;
     if (!moves) continue;
@@ -39,7 +39,8 @@ void RecordReads::emit_prologue() {
 
   editor_.require_addresses();
   record_ = read_pushed_address();
-  if (plan_.merged) record_ = add_to_address(record_, editor_.value(OpIMul, word, {draw, editor_.constant(plan_.record.bytes())}));
+  if (plan_.merged)
+    record_ = add_to_address(record_, editor_.value(OpIMul, word, {draw, editor_.constant(plan_.record.bytes())}));
   for (const auto& [_, place] : places_) editor_.emit(OpStore, {place.holder, find(place)});
 }
 
@@ -110,7 +111,8 @@ Id RecordReads::find(const Place& place) {
     (is_in_table(declaration.type) ? entries_before : blocks_before) += declaration.count;
   }
   const std::uint32_t start = plan_.record.offset_of(*variable.set);
-  if (place.role == Role::descriptor) return editor_.value(OpIAdd, place.type, {read_word(start), editor_.constant(entries_before)});
+  if (place.role == Role::descriptor)
+    return editor_.value(OpIAdd, place.type, {read_word(start), editor_.constant(entries_before)});
   const std::uint32_t address = start + 4 * (first_address_word + 2 * blocks_before);
   return editor_.value(OpCompositeConstruct, place.type, {read_word(address), read_word(address + 4)});
 }

@@ -13,7 +13,11 @@ using enum Op;
 class Rewriter {
  public:
   Rewriter(const Plan& plan, const seam::Program& program, const seam::Stage& stage, bool may_store)
-      : plan_(plan), may_store_(may_store), module_(stage.module), editor_(module_), reads_(editor_, program, stage, plan) {
+      : plan_(plan),
+        may_store_(may_store),
+        module_(stage.module),
+        editor_(module_),
+        reads_(editor_, program, stage, plan) {
     for (const seam::Variable& variable : stage.variables) variables_[variable.id] = &variable;
   }
 
@@ -45,18 +49,24 @@ class Rewriter {
       return Decoration(instruction[at]) == Decoration::BuiltIn && BuiltIn(instruction[at + 1]) == BuiltIn::Position;
     };
     if (instruction.op == OpDecorate && is_position(1)) editor_.decorate(instruction[0], Decoration::Invariant);
-    if (instruction.op == OpMemberDecorate && is_position(2)) editor_.decorate(instruction[0], Decoration::Invariant, {}, instruction[1]);
-    if (instruction.op == OpTypePointer && is_for_writing(StorageClass(instruction[1]))) writable_types_.insert(instruction[2]);
+    if (instruction.op == OpMemberDecorate && is_position(2))
+      editor_.decorate(instruction[0], Decoration::Invariant, {}, instruction[1]);
+    if (instruction.op == OpTypePointer && is_for_writing(StorageClass(instruction[1])))
+      writable_types_.insert(instruction[2]);
     if (instruction.op != OpVariable) return;
 
-    // Vulkan wants a source for all that the interface lists, used or not.
+    // Vulkan wants a source or a target for all that the interface lists, used or not.
     const Id id = instruction[1];
     const StorageClass storage{instruction[2]};
-    const bool needs_source = module_.decoration(id, Decoration::Binding) || storage == StorageClass::PushConstant ||
-                              (storage == StorageClass::Input && !module_.decoration(id, Decoration::BuiltIn));
-    if (needs_source && !variables_.contains(id)) editor_.hide(id);
+    const bool is_color =
+        storage == StorageClass::Output && module_.stage() == spv::ExecutionModel::Fragment && instruction[3] == 0;
+    const bool needs_partner =
+        module_.decoration(id, Decoration::Binding) || storage == StorageClass::PushConstant ||
+        ((storage == StorageClass::Input || is_color) && !module_.decoration(id, Decoration::BuiltIn));
+    if (needs_partner && !variables_.contains(id)) editor_.hide(id);
     // And where a stage cannot store, it wants to be told that it does not.
-    if (!may_store_ && variables_.contains(id) && is_storage(*variables_[id])) editor_.decorate(id, Decoration::NonWritable);
+    if (!may_store_ && variables_.contains(id) && is_storage(*variables_[id]))
+      editor_.decorate(id, Decoration::NonWritable);
   }
 
   static bool is_for_writing(StorageClass storage) {
@@ -100,8 +110,12 @@ class Rewriter {
     switch (role(*moved)) {
       case Role::block: read_block(instruction, address_of(*moved)); break;
       case Role::descriptor: read_table(instruction); break;
-      case Role::vertex_index: editor_.value(OpISub, type, {editor_.value(OpLoad, type, {*moved}), reads_.place_of(*moved)}, result); break;
-      case Role::draw_index: editor_.value(OpCopyObject, type, {editor_.constant(module_.definition(type), 0)}, result); break;
+      case Role::vertex_index:
+        editor_.value(OpISub, type, {editor_.value(OpLoad, type, {*moved}), reads_.place_of(*moved)}, result);
+        break;
+      case Role::draw_index:
+        editor_.value(OpCopyObject, type, {editor_.constant(module_.definition(type), 0)}, result);
+        break;
       case Role::none: break;
     }
     return true;
@@ -122,11 +136,13 @@ class Rewriter {
     if (instruction.op == OpLoad) {
       editor_.value(OpLoad, instruction[0], {address.id, aligned, address.alignment}, instruction[1]);
     } else if (instruction.op == OpCopyMemory) {
-      editor_.emit(OpStore, {instruction[0], editor_.value(OpLoad, address.pointee, {address.id, aligned, address.alignment})});
+      editor_.emit(OpStore,
+                   {instruction[0], editor_.value(OpLoad, address.pointee, {address.id, aligned, address.alignment})});
     } else {
       Words chain{address.id};
       for (const Id index : instruction.from(3)) chain.push_back(step(address, index));
-      address.id = editor_.value(instruction.op, editor_.pointer(StorageClass::PhysicalStorageBuffer, address.pointee), chain, instruction[1]);
+      address.id = editor_.value(instruction.op, editor_.pointer(StorageClass::PhysicalStorageBuffer, address.pointee),
+                                 chain, instruction[1]);
       addresses_.emplace(address.id, address);
     }
   }
@@ -135,7 +151,9 @@ class Rewriter {
   Id step(Address& address, Id index) {
     const Instruction type = module_.definition(address.pointee);
     const std::optional<std::uint64_t> fixed = module_.constant(index);
-    const auto move_by = [&](std::uint64_t bytes) { address.alignment = 1U << std::countr_zero(bytes | address.alignment); };
+    const auto move_by = [&](std::uint64_t bytes) {
+      address.alignment = 1U << std::countr_zero(bytes | address.alignment);
+    };
     if (type.op == OpTypeStruct) {
       const auto member = static_cast<Word>(fixed.value_or(0));
       move_by(module_.decoration(type[0], Decoration::Offset, member).value_or(0));
@@ -147,9 +165,10 @@ class Rewriter {
     address.pointee = type[1];
     // The stride of a row-major matrix is a multiple of its scalar, which is all that is relied on there.
     const Id scalar = type.op == OpTypeMatrix ? module_.definition(type[1])[1] : type[1];
-    const std::uint64_t stride = type.op == OpTypeArray ? module_.decoration(type[0], Decoration::ArrayStride).value_or(1)
-                                 : type.op == OpTypeMatrix && !address.matrices.by_rows ? address.matrices.stride.value_or(1)
-                                                                                        : module_.size_of(scalar);
+    const std::uint64_t stride =
+        type.op == OpTypeArray ? module_.decoration(type[0], Decoration::ArrayStride).value_or(1)
+        : type.op == OpTypeMatrix && !address.matrices.by_rows ? address.matrices.stride.value_or(1)
+                                                               : module_.size_of(scalar);
     const std::uint64_t length = type.op == OpTypeArray ? module_.constant(type[2]).value_or(1) : type[2];
     move_by(fixed && *fixed < length && !address.matrices.by_rows ? *fixed * stride : stride);
     return clamp(index, length);
@@ -162,7 +181,8 @@ class Rewriter {
     if (fixed && *fixed < length) return index;
     const std::uint64_t greatest = (1ULL << (std::clamp(type[1], 2U, 32U) - 1)) - 1;  // indices count as signed
     const Id last = editor_.constant(type, static_cast<Word>(std::min(length - 1, greatest)));
-    return editor_.value(OpSelect, type[0], {editor_.value(OpULessThan, editor_.type(OpTypeBool, {}), {index, last}), index, last});
+    return editor_.value(OpSelect, type[0],
+                         {editor_.value(OpULessThan, editor_.type(OpTypeBool, {}), {index, last}), index, last});
   }
 
   Id table_of(Id element_type) {
@@ -184,7 +204,8 @@ class Rewriter {
       if (role(pointer) != Role::descriptor) continue;
       const Instruction type = module_.definition(variables_.at(pointer)->type);
       if (type.op == OpTypeArray) return read_element(instruction, type);
-      pointer = editor_.value(OpAccessChain, module_.definition(pointer)[0], {table_of(type[0]), reads_.place_of(pointer)});
+      pointer =
+          editor_.value(OpAccessChain, module_.definition(pointer)[0], {table_of(type[0]), reads_.place_of(pointer)});
     }
     editor_.emit(instruction.op, operands);
   }

@@ -13,6 +13,7 @@
 namespace fenceline::vulkan::rewrite {
 
 // One stage of a program, as the driver is to have it for a plan that was made for that program.
-[[nodiscard]] seam::spirv::Words apply(const Plan& plan, const seam::Program& program, const seam::Stage& stage, bool may_store = true);
+[[nodiscard]] seam::spirv::Words apply(const Plan& plan, const seam::Program& program, const seam::Stage& stage,
+                                       bool may_store = true);
 
 }  // namespace fenceline::vulkan::rewrite

@@ -46,7 +46,14 @@ struct MipRange {
 };
 
 /// What a binding is to a shader.
-enum class BindingType : std::uint8_t { none, uniform_buffer, storage_buffer, sampled_texture, storage_texture, sampler };
+enum class BindingType : std::uint8_t {
+  none,
+  uniform_buffer,
+  storage_buffer,
+  sampled_texture,
+  storage_texture,
+  sampler
+};
 
 /// One entry of a group. Make it with uniform, storage, sampled or sampler.
 struct Binding {

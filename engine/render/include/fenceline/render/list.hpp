@@ -20,7 +20,7 @@ class List : public std::span<const T> {
   using View::View;
   List() {}
   List(View items) : View(items) {}
-  List(std::initializer_list<T> items)  : overflowed_(capacity > 0 && items.size() > capacity) {
+  List(std::initializer_list<T> items) : overflowed_(capacity > 0 && items.size() > capacity) {
     take({items.begin(), items.size()}, items.size() <= capacity);
   }
   List(const List& other) : View(), overflowed_(other.overflowed_) { take(other, other.owns()); }

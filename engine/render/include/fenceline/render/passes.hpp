@@ -79,7 +79,8 @@ struct RenderPassDesc {
 
 /// The groups of a draw or dispatch, for sets 0 to 3: `{camera, material}`. Pass `{}` for a set that it does not use.
 struct Groups {
-  Groups(GroupHandle first = {}, GroupHandle second = {}, GroupHandle third = {}, GroupHandle fourth = {}) : sets{first, second, third, fourth} {}
+  Groups(GroupHandle first = {}, GroupHandle second = {}, GroupHandle third = {}, GroupHandle fourth = {})
+      : sets{first, second, third, fourth} {}
 
   GroupHandle& operator[](std::size_t set) { return sets[set]; }
   GroupHandle operator[](std::size_t set) const { return sets[set]; }

@@ -28,7 +28,7 @@ struct Limits {
   std::uint64_t storage_binding_bytes = 0;
   std::uint32_t workgroup_invocations = 0;
   std::array<std::uint32_t, 3> workgroup_size{};
-  std::uint32_t shared_bytes = 0;  ///< of one workgroup
+  std::uint32_t shared_bytes = 0;         ///< of one workgroup
   std::uint32_t attribute_locations = 0;  ///< of a vertex shader's inputs
   std::uint32_t stage_locations = 0;      ///< of the values between stages
   bool cube_arrays = false;

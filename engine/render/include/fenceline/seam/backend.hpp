@@ -70,7 +70,8 @@ class Backend : public Object {
   virtual std::unique_ptr<Group> create_group() = 0;
   /// These two take the shaders from the program, and compile all that any draw or dispatch will need.
   virtual Result<std::unique_ptr<Pipeline>> create_pipeline(const RenderPipelineDesc& desc, const Program& program) = 0;
-  virtual Result<std::unique_ptr<Pipeline>> create_pipeline(const ComputePipelineDesc& desc, const Program& program) = 0;
+  virtual Result<std::unique_ptr<Pipeline>> create_pipeline(const ComputePipelineDesc& desc,
+                                                            const Program& program) = 0;
   virtual Result<std::unique_ptr<CommandList>> create_command_list(Queue queue) = 0;
 
   /// What the driver has compiled. It is given back whole and unchanged, before the first pipeline, but perhaps to

@@ -126,7 +126,7 @@ struct Scratch {
 };
 
 /// Gives a list memory for constants and indirect commands, inside the device's budget. Copies need none, and nor do
-/// dispatches with up to 128 bytes of constants.
+/// dispatches with up to 128 bytes of constants that they do not index.
 class ScratchSource {
  public:
   /// The least that a block holds.

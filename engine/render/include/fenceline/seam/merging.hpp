@@ -35,7 +35,8 @@ using GroupUnits = std::array<RecordLayout::Unit, RecordLayout::most_units>;
 
 /// Whether the first stream is the only one for each vertex, so that a first-vertex can stand in for its offset.
 inline bool shifts_first_stream(std::span<const VertexStream> streams) {
-  return !streams.empty() && !streams[0].per_instance && std::ranges::all_of(streams.subspan(1), &VertexStream::per_instance);
+  return !streams.empty() && !streams[0].per_instance &&
+         std::ranges::all_of(streams.subspan(1), &VertexStream::per_instance);
 }
 
 /// The size of a vertex or an index, from 2 to 2,048 bytes.

@@ -59,7 +59,8 @@ struct Declaration {
   bool multisampled = false;
   bool integer = false;
   bool depth = false;
-  Format format{};  ///< of a storage texture; none if any will do
+  bool only_fetched = false;  ///< a texture apart from any sampler, which never meets one
+  Format format{};            ///< of a storage texture; none if any will do
 
   bool with_sampler = false;       ///< so a sampled texture may be without one
   std::optional<bool> compares{};  ///< whether that must compare, or must not
@@ -72,7 +73,8 @@ using SetLayout = std::vector<Declaration>;
 /// What one element of a Declaration is given, checked and with its defaults worked out.
 struct Binding {
   BindingType type{};
-  TextureType seen_as{};  ///< the texture's own type, or an array for cubes
+  TextureType seen_as{};      ///< the texture's own type, or an array for cubes
+  bool only_fetched = false;  ///< so its sampler is for other textures, and keeps its filters
   Sampler sampler{};
   BufferAt buffer{};  ///< at a multiple of 256
   std::uint64_t size = 0;
@@ -83,7 +85,8 @@ struct Binding {
 /// A group, as one SetLayout sees it. The object is used again and again, so that a frame allocates nothing.
 struct Group : Object {
   /// Fills an empty group, which a failure leaves empty, with a binding for each element of a pipeline's set, in order.
-  /// It then serves that layout in any pipeline. It may take its storage from a list, and is not used once that is reset.
+  /// It then serves that layout in any pipeline. It may take its storage from a list, and is not used once that is
+  /// reset.
   virtual Result<> fill(const Pipeline& pipeline, std::uint32_t set, std::span<const Binding> bindings,
                         CommandList* transient_in) = 0;
   /// Empties it, once the GPU has finished with it.

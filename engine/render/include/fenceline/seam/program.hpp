@@ -31,6 +31,7 @@ struct Port {
   std::uint32_t components = 0;  ///< a 64-bit value takes two
   Scalar scalar{};
   std::uint32_t bits = 0;
+  bool used = true;  ///< false for an output that is only declared
 };
 
 /// One shader.

@@ -82,8 +82,8 @@ class Module {
   /// The instruction with a result; an empty one if there is none. The parts of a type come before it.
   [[nodiscard]] Instruction definition(Id id) const;
   [[nodiscard]] Instruction type_of(Id value) const { return definition(definition(value).result_type()); }
-  /// The value of an integer or boolean constant, with no sign.
-  [[nodiscard]] std::optional<std::uint64_t> constant(Id id) const;
+  /// The value of an integer or boolean constant, or of one component of a vector of them, with no sign.
+  [[nodiscard]] std::optional<std::uint64_t> constant(Id id, std::optional<Word> component = {}) const;
   [[nodiscard]] std::optional<Word> decoration(Id id, Decoration wanted, std::optional<Word> member = {}) const;
   /// Empty if it has been stripped.
   [[nodiscard]] std::string_view name(Id id, std::optional<Word> member = {}) const;
@@ -104,7 +104,7 @@ class Module {
   std::vector<Instruction> code_;
   std::vector<std::span<const Instruction>> reached_;
   std::unordered_map<Id, Instruction> definitions_;
-  std::unordered_map<Id, std::uint64_t> constants_;
+  std::map<std::pair<Id, std::optional<Word>>, std::uint64_t> constants_;
   std::unordered_map<Id, std::uint64_t> structure_sizes_;
   std::map<std::tuple<Id, std::optional<Word>, Decoration>, Word> decorations_;
   std::map<std::pair<Id, std::optional<Word>>, std::string_view> names_;

@@ -28,7 +28,7 @@ struct PipelineForm {
 // All that draws and dispatches are checked against.
 struct PipelineFacts {
   bool compute = false;
-  bool writes = false;  // through any binding
+  bool writes = false;           // through any binding
   bool shifts_vertices = false;  // see seam::shifts_first_stream
   std::uint32_t constants_bytes = 0;
   std::uint32_t set_count = 0;  // up to the last that it uses
@@ -38,6 +38,14 @@ struct PipelineFacts {
   PipelineForm merged{};  // with no native pipeline if there is none
   seam::RecordLayout record{};
   TargetLayout targets{};
+
+  void add_to_layouts(const Held&, int users) const {
+    for (const PipelineForm* form : {&as_written, &merged}) {
+      for (const FormLayout* layout : form->sets) {
+        if (layout != nullptr) layout->users += users;
+      }
+    }
+  }
 };
 
 template <>
@@ -53,7 +61,10 @@ struct Traits<PipelineKind> {
     std::unique_ptr<seam::Pipeline> native;
   };
 
-  static void retire(const Held&, const Stores&, Shared& pipeline, Guarded&) { pipeline.destroyed = true; }
+  static void retire(const Held& held, const Stores&, Shared& pipeline, Guarded&) {
+    pipeline.destroyed = true;
+    pipeline.facts.add_to_layouts(held, -1);
+  }
 
   static void reclaim(const Held&, const Stores&, Shared&, Guarded& state, Garbage& garbage) {
     garbage.add(std::move(state.native));
