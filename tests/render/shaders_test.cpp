@@ -173,7 +173,7 @@ TEST_P(Shaders, IndexTheirConstantsByVertex) {
 }
 
 TEST_P(Shaders, ShareABindingsSamplerWithOtherTextures) {
-  const Texture numbers = device.create_texture({.format = Format::r32_uint, .size = {1, 1}, .data = 7U}).value();
+  const Texture numbers = shade(7);
   const Binding picture = sampled(pair, clamped).at(1);
   const Group all = group({sampled(numbers), picture, picture, picture});
   EXPECT_THAT(color_from({try_pipeline(shaders::sharing_frag).value(), {all}}), is_near({150, 200, 7, 204}));

@@ -5,7 +5,7 @@ fenceline_test_program(vulkan_tests
 target_sources(vulkan_tests PRIVATE lock_test.cpp pipelines_test.cpp running_out_test.cpp)
 fenceline_add_shaders(vulkan_tests VULKAN_ONLY SOURCES shaders/many_textures.comp shaders/shadow.frag shaders/sixteen_textures.frag
   shaders/clock.comp shaders/doubles.comp shaders/referring.frag shaders/unbounded.frag shaders/writing.vert
-  shaders/first_textures.frag shaders/halves.frag ../render/shaders/corners.vert)
+  shaders/fetching.frag shaders/first_textures.frag shaders/halves.frag ../render/shaders/corners.vert)
 fenceline_add_shaders(vulkan_tests VULKAN_ONLY NAMESPACE reading DEFINES ONLY_READS SOURCES shaders/writing.vert)
 target_precompile_headers(vulkan_tests REUSE_FROM render_helpers)
 target_include_directories(vulkan_tests PRIVATE "${PROJECT_SOURCE_DIR}/engine/vulkan/src") # for its lists of functions

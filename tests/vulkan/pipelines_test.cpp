@@ -2,6 +2,7 @@
 #include <clock.comp.hpp>
 #include <corners.vert.hpp>
 #include <doubles.comp.hpp>
+#include <fetching.frag.hpp>
 #include <first_textures.frag.hpp>
 #include <halves.frag.hpp>
 #include <reading/writing.vert.hpp>
@@ -159,6 +160,20 @@ TEST_F(Pipelines, ABlockOfNumbersThatAreOnlyStoredStaysBound) {
       pass.draw({.pipeline = pipeline, .groups = {{}, material}, .constants = Quad{}, .count = 6});
   };
   EXPECT_EQ(helpers.paint({1, 1}, draw)[0], green);
+}
+
+// Without validation, which takes a sampler to be used on the texture at its binding.
+TEST_F(Pipelines, ASharedSamplerFiltersThoughTheTextureAtItsBindingCannot) {
+  Helpers helpers(open({}));
+  const Pipeline pipeline = helpers.quad_pipeline(shaders::fetching_frag);
+  const Texture numbers =
+      helpers.device.create_texture({.format = Format::r32_uint, .size = {1, 1}, .data = 1U}).value();
+  const Texture pair = helpers.texture({{100, 0, 0, 0}, {200, 0, 0, 0}}, {2, 1});
+  const Group both = helpers.group({sampled(numbers), sampled(pair)});
+  const auto draw = [&](RenderPass& pass) {
+    pass.draw({.pipeline = pipeline, .groups = {{}, both}, .constants = Quad{}, .count = 6});
+  };
+  EXPECT_THAT(helpers.paint({1, 1}, draw)[0], is_near({150, 0, 0, 0}));
 }
 
 TEST_F(Pipelines, AGroupForgetsTheLayoutsOfThoseThatAreGone) {

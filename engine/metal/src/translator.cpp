@@ -53,7 +53,7 @@ class Translator {
   [[nodiscard]] SpvExecutionModel model() const { return static_cast<SpvExecutionModel>(stage_.module.stage()); }
 
   Result<> open() {
-    const Words words = stage_.module.words();
+    const Words words = stage_.module.words(true);  // SPIRV-Cross aborts on some expressions for an array's length
     spvc_parsed_ir parsed = nullptr;
     FENCELINE_TRY(check(spvc_context_parse_spirv(context_, words.data(), words.size(), &parsed)));
     FENCELINE_TRY(check(spvc_context_create_compiler(context_, SPVC_BACKEND_MSL, parsed,

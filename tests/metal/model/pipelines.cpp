@@ -263,7 +263,7 @@ Result<Ref<MTL::Function>> real_compile(MTL::Device&, const seam::Stage&,
 Result<Ref<MTL::Function>> watch_compile(MTL::Device&, const seam::Stage&,
                                          const metal::Msl&) asm("__wrap_" MODEL_COMPILE_SYMBOL);
 Result<Ref<MTL::Function>> watch_compile(MTL::Device& device, const seam::Stage& stage, const metal::Msl& msl) {
-  add_shader(msl.source, {stage.name, stage.module.words()});
+  add_shader(msl.source, {stage.name, stage.module.words(false)});
   return real_compile(device, stage, msl);
 }
 

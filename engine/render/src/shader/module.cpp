@@ -71,10 +71,17 @@ Words header(Word version, Id bound) { return {spv::MagicNumber, version, 0, bou
 Word Module::version() const { return words_[1]; }
 Id Module::bound() const { return words_[3]; }
 
-Words Module::words() const {
+Words Module::words(bool folded) const {
   Words words = header(version(), bound());
   for (const std::span<const Instruction> part : {preamble(), code()}) {
-    for (const Instruction& instruction : part) append(words, instruction.op, instruction.operands);
+    for (const Instruction& instruction : part) {
+      const auto value = folded && instruction.op == OpSpecConstantOp ? constant(instruction[1]) : std::nullopt;
+      if (value && definition(instruction[0])[1] == 32) {
+        append(words, OpConstant, std::array{instruction[0], instruction[1], static_cast<Word>(*value)});
+      } else {
+        append(words, instruction.op, instruction.operands);
+      }
+    }
   }
   return words;
 }

@@ -168,7 +168,6 @@ class Module::Parser {
       case OpSpecConstantFalse: FENCELINE_TRY(specialize(instruction)); break;
       default: break;
     }
-    if (instruction.op == OpSpecConstantOp) fold(instruction);
     FENCELINE_TRY(measure(instruction));
     FENCELINE_TRY(define(instruction));
     if (instruction.result_type() != 0) keep_values(instruction);
@@ -198,26 +197,12 @@ class Module::Parser {
       return refusal("declares specialization constant ", id->second, name.empty() ? "" : text(" (\"", name, "\")"),
                      " with a type that cannot hold the value given");
     }
-    set_value(constant, *bits);
-    return {};
-  }
-
-  // SPIRV-Cross cannot follow every expression to the length of an array.
-  void fold(Instruction& constant) {
-    const Instruction type = module_.definition(constant[0]);
-    const auto value = type.op == OpTypeVector ? std::nullopt : evaluate(module_, constant, {});
-    if (!value || (type.op == OpTypeInt && type[1] < 32)) return;  // those would need their signs extended
-    constant.op = type.op == OpTypeInt ? OpConstant : OpConstantFalse;
-    constant.operands = constant.operands.first(type.op != OpTypeInt ? 2 : type[1] == 32 ? 3 : 4);
-    set_value(constant, *value);
-  }
-
-  void set_value(Instruction& constant, std::uint64_t bits) {
-    if (constant.op != OpConstant) constant.op = bits != 0 ? OpConstantTrue : OpConstantFalse;
+    if (!is_number) constant.op = *bits != 0 ? OpConstantTrue : OpConstantFalse;
     const std::span<const Word> value = constant.from(2);
     const auto at = static_cast<std::size_t>(value.data() - module_.words_.data());
     for (std::size_t word = 0; word < std::min<std::size_t>(value.size(), 2); ++word)
-      module_.words_[at + word] = static_cast<Word>(bits >> 32 * word);
+      module_.words_[at + word] = static_cast<Word>(*bits >> 32 * word);
+    return {};
   }
 
   // Sees to it that every walk down a type ends soon.

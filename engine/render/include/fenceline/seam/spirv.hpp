@@ -77,7 +77,8 @@ class Module {
   [[nodiscard]] std::span<const Instruction> preamble() const { return preamble_; }
   [[nodiscard]] std::span<const Instruction> code() const { return code_; }
   [[nodiscard]] std::span<const std::span<const Instruction>> reached() const { return reached_; }
-  [[nodiscard]] Words words() const;
+  /// `folded` replaces each expression for a 32-bit constant with its value.
+  [[nodiscard]] Words words(bool folded) const;
 
   /// The instruction with a result; an empty one if there is none. The parts of a type come before it.
   [[nodiscard]] Instruction definition(Id id) const;
