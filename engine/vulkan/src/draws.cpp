@@ -198,7 +198,8 @@ inline void Draws::draw_in_run(const seam::Draw& draw) {
   run_.index_type = draw.index_type;
   for (std::uint32_t set = 0; set < max_groups; ++set) {
     if (const std::uint32_t units = pipeline.record.units[set]; units > 0)
-      run_.put(pipeline.record.offset_of(set), static_cast<const Group*>(draw.groups[set])->units, units);
+      seam::Run::put(run_.record + pipeline.record.offset_of(set), static_cast<const Group*>(draw.groups[set])->units,
+                     units);
   }
   run_.add(indexed, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift,
            index_shift, draw.constants);

@@ -10,16 +10,16 @@ namespace {
   recording.in_pass(detail::PassKind::render, call, [&] { return recording.render().draw(draw, in_list, call); });
 }
 
-[[gnu::always_inline]] inline void add_draw(detail::Recording& recording, const Draw& draw, Where where, bool in_list) {
+void add_draw(detail::Recording& recording, const Draw& draw, Where where, bool in_list) {
   if (!recording.render().run().join(recording.stream(), draw)) [[unlikely]]
     draw_with_every_check(recording, draw, where, in_list);
 }
 
 }  // namespace
 
-void RenderPass::draw(const Draw& draw, Where where) { add_draw(recording_, draw, where, false); }
+[[gnu::flatten]] void RenderPass::draw(const Draw& draw, Where where) { add_draw(recording_, draw, where, false); }
 
-void DrawList::add(const Draw& draw, Where where) { add_draw(recording_, draw, where, true); }
+[[gnu::flatten]] void DrawList::add(const Draw& draw, Where where) { add_draw(recording_, draw, where, true); }
 
 void RenderPass::finish_list() {
   if (recording_.pass() == detail::PassKind::render) recording_.render().issue_deferred_draws();

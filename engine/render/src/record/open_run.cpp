@@ -27,7 +27,8 @@ void OpenRun::remember(const Stream& stream, const Draw& draw, const Shared<Pipe
     // Another thread may have destroyed the group, or resized one of its buffers, since the draw was checked.
     if (group.form_for(forms[set]->layout) != forms[set]) return close();
     sets_[set_count_++] = {
-        set, facts.record.offset_of(set), facts.record.units[set], draw.groups[set], &group.forms, newest, forms[set]};
+        set,        facts.record.offset_of(set), facts.record.units[set], draw.groups[set], &group.forms, newest,
+        forms[set], forms[set]->layout};
   }
 }
 

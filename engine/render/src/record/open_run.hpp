@@ -33,13 +33,14 @@ class OpenRun {
     const std::atomic<GroupForm*>* forms;
     const GroupForm* newest;  // for as long as that is so, the group has not changed
     const GroupForm* form;
+    const FormLayout* layout;  // the form's
 
     [[nodiscard]] bool is_bound() const { return units == 0; }
   };
 
   template <bool indexed>
   [[gnu::always_inline]] bool join(Stream& stream, const Draw& draw);
-  bool put_groups(Uses& uses, const Draw& draw);
+  bool put_groups(Uses& uses, const Draw& draw, std::byte* record);
   static bool is_bound(Uses& uses, BufferSlice slice, const BufferUse& use, const seam::ElementSize* element,
                        seam::BufferAt bound, std::uint32_t& shift);
   void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms);
@@ -56,7 +57,7 @@ class OpenRun {
 };
 
 // What it writes to the next record does no harm if the draw then does not join.
-[[gnu::always_inline]] inline bool OpenRun::put_groups(Uses& uses, const Draw& draw) {
+[[gnu::always_inline]] inline bool OpenRun::put_groups(Uses& uses, const Draw& draw, std::byte* record) {
   for (const Set& last : std::span(sets_.data(), set_count_)) {
     const GroupForm* form = last.form;
     if (draw.groups[last.index] == last.handle) {
@@ -65,11 +66,11 @@ class OpenRun {
     } else {
       if (last.is_bound()) [[unlikely]]
         return false;
-      form = look_up(uses, draw.groups[last.index], form->layout);
+      form = look_up(uses, draw.groups[last.index], last.layout);
       if (form == nullptr || !form->watched.empty()) [[unlikely]]
         return false;
     }
-    if (last.units > 0) run_->put(last.offset, form->units, last.units);
+    if (last.units > 0) seam::Run::put(record + last.offset, form->units, last.units);
   }
   return true;
 }
@@ -93,7 +94,7 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
     return false;
   const PipelineFacts& pipeline = pipeline_->facts;
   if (pipeline_->destroyed.load(std::memory_order_relaxed) || is_indirect(draw) || !has_count(draw) ||
-      !has_constants_for(pipeline, draw.constants) || !put_groups(stream.uses, draw)) [[unlikely]] {
+      !has_constants_for(pipeline, draw.constants) || !put_groups(stream.uses, draw, run.record)) [[unlikely]] {
     return false;
   }
 
@@ -109,17 +110,19 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   } else if (run.indices.buffer != nullptr) [[unlikely]] {
     return false;
   }
-  const auto stream_is_bound = [&](std::uint32_t index, bool shifts) {
-    const StreamLayout& layout = pipeline.streams[index];
-    return is_bound(stream.uses, draw.vertices.streams[index],
+  const auto stream_is_bound = [&](std::uint32_t which, bool shifts) {
+    const StreamLayout& layout = pipeline.streams[which];
+    return is_bound(stream.uses, draw.vertices.streams[which],
                     shifts ? vertex_use(draw, layout, indexed) : stream_use(draw, layout, indexed),
-                    shifts ? &layout.stride : nullptr, run.vertices[index], vertex_shift);
+                    shifts ? &layout.stride : nullptr, run.vertices[which], vertex_shift);
   };
-  if (pipeline.shifts_vertices && !stream_is_bound(0, true)) [[unlikely]]
-    return false;
-  for (std::uint32_t index = pipeline.shifts_vertices ? 1 : 0; index < pipeline.stream_count; ++index) {
-    if (!stream_is_bound(index, false)) [[unlikely]]
+  std::uint32_t index = 0;
+  if (pipeline.shifts_vertices) [[likely]] {
+    if (!stream_is_bound(index++, true)) [[unlikely]]
       return false;
+  }
+  for (; index < pipeline.stream_count; ++index) [[unlikely]] {
+    if (!stream_is_bound(index, false)) return false;
   }
 
   --run.room;

@@ -20,7 +20,7 @@ struct FormLayout {
 
 // A group as one layout sees it. It is made at the first draw or dispatch that needs it, which is when the fit is
 // checked, so later ones compare one pointer. It does not change once others can see it.
-struct GroupForm {
+struct alignas(64) GroupForm {  // so that a draw reads one line of the cache
   // An entry of the group that each use has to look at.
   struct Watched {
     const Binding* binding;

@@ -90,9 +90,8 @@ struct Run {
   std::byte* record = nullptr;  ///< the next one
   Command* command = nullptr;
 
-  /// Writes a group's part of the next record.
-  [[gnu::always_inline]] void put(std::uint32_t offset, const GroupUnits& units, std::uint32_t count) const {
-    std::byte* const to = record + offset;
+  /// Writes a group's part of a record.
+  [[gnu::always_inline]] static void put(std::byte* to, const GroupUnits& units, std::uint32_t count) {
     std::memcpy(to, units.data(), sizeof units[0]);
     if (count > 1) std::memcpy(to + sizeof units[0], &units[1], sizeof units[1]);
   }
@@ -124,7 +123,8 @@ struct Run {
     *command++ = {counts.count, counts.instances, counts.first + (indexed ? index_shift : vertex_shift),
                   indexed ? static_cast<std::uint32_t>(counts.base_vertex) + vertex_shift : counts.first_instance,
                   counts.first_instance};
-    if (has_shift) put(0, {{{vertex_shift}}}, 1);
+    if (has_shift) [[unlikely]]
+      put(record, {{{vertex_shift}}}, 1);
     add_record(constants);
   }
 };
