@@ -90,8 +90,8 @@ TEST_P(Shaders, TakeArraysGapsCubeArraysAndFourSets) {
   const Pipeline pipeline = try_pipeline(shaders::arrays_frag).value();
   const std::array pictures{shade(10), shade(20), shade(30)};
   const std::array tints{buffer(Usage::uniform, Color{0}), buffer(Usage::uniform, Color{0.6F})};
-  std::vector<Pixel> faces;
-  for (std::uint8_t face = 0; face < 12; ++face) faces.push_back({face, 0, 0, 0});
+  std::array<Pixel, 12> faces{};
+  for (std::uint8_t face = 0; face < 12; ++face) faces[face] = {face, 0, 0, 0};
   const Texture cubes = device
                             .create_texture({.format = Format::rgba8_unorm,
                                              .size = {1, 1},

@@ -10,7 +10,7 @@ using Element = std::array<std::uint32_t, 2>;
 
 class Scene {
  public:
-  Scene(Device& device, const Shape& shape, std::uint32_t seed) : helpers_(device), shape_(shape), random_(seed) {
+  Scene(Device& device, const Shape& shape, std::uint32_t seed) : helpers_(device), random_(seed) {
     for (std::uint32_t set = 0; set < max_groups; ++set) {
       for (int count = shape.sets[set].empty() ? 0 : shape.may_vary(set) ? 3 : 1; count > 0; --count)
         groups_[set].push_back(make_group(shape.sets[set]));
@@ -95,7 +95,6 @@ class Scene {
   }
 
   Helpers helpers_;
-  const Shape& shape_;
   std::mt19937 random_;
   bool shares_meshes_ = false;
   std::vector<Buffer> buffers_;
@@ -109,6 +108,7 @@ class Scene {
 Result<std::vector<Element>> draw_scene(Device& device, const Shape& shape, std::uint32_t seed) {
   const VertexAttribute attribute{Format::rg32_uint};
   std::vector<VertexStream> streams;
+  streams.reserve(shape.per_instance.size());
   for (const bool per_instance : shape.per_instance)
     streams.push_back({sizeof(Element), std::span(&attribute, 1), per_instance});
   const auto pipeline = device.create_pipeline({.vertex = {"vertex", shape.spirv[0]},

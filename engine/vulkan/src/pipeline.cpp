@@ -1,6 +1,7 @@
 #include "pipeline.hpp"
 
 #include <algorithm>
+#include <list>
 
 #include "pipeline_state.hpp"
 #include "requirements.hpp"
@@ -23,7 +24,7 @@ class Modules {
                                         words.data()};
     stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                       .stage = stage_bit(stage),
-                      .pName = stage.module.entry().string(2).data()});  // the parser has seen its terminator
+                      .pName = entry_names_.emplace_back(stage.module.entry().string(2)).c_str()});
     return create(stages.back().module, "load a shader", context_.vkCreateShaderModule, context_.device, &info,
                   nullptr);
   }
@@ -32,6 +33,7 @@ class Modules {
 
  private:
   const Context& context_;
+  std::list<std::string> entry_names_;
 };
 
 // lavapipe draws simple shaders to one 8-bit target by a short cut that misreads their push constants.

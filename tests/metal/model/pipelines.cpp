@@ -129,7 +129,7 @@ seam::Program program_of(std::initializer_list<const Code*> codes) {
 std::string match_varyings(const Code& vertex, const Code& fragment) {
   for (const auto& [name, type] : fragment.varyings) {
     if (!vertex.varyings.contains(name) || vertex.varyings.at(name) != type)
-      return "the vertex function has no " + type + " as " + name + ")]]";
+      return seam::text("the vertex function has no ", type, " as ", name, ")]]");
   }
   return {};
 }

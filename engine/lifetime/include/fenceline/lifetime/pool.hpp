@@ -116,8 +116,8 @@ class Pool {
   static void prefetch([[maybe_unused]] const Value& value) {
 #ifdef __GNUC__
     constexpr std::size_t line = 64;
-    constexpr std::size_t most = 8 * line;
-    for (std::size_t offset = 0; offset < sizeof value && offset < most; offset += line)
+    constexpr std::size_t bytes = sizeof(Value) < 8 * line ? sizeof(Value) : 8 * line;
+    for (std::size_t offset = 0; offset < bytes; offset += line)
       __builtin_prefetch(reinterpret_cast<const char*>(&value) + offset, 1);
 #endif
   }
