@@ -154,10 +154,12 @@ TEST_F(Pipelines, ABlockOfNumbersThatAreOnlyStoredStaysBound) {
   Helpers helpers(open());
   const Pipeline pipeline = helpers.quad_pipeline(shaders::halves_frag);
   const Buffer tint = helpers.buffer(Usage::uniform, std::array<std::uint16_t, 4>{0, 0x3c00, 0, 0x3c00});
+  const Buffer exposure = helpers.buffer(Usage::uniform, 1.0F);
+  const Group camera = helpers.group({uniform(exposure)});
   const Group material = helpers.group({uniform(tint)});
   const auto draw = [&](RenderPass& pass) {
     for (std::uint32_t index = 0; index < long_run; ++index)
-      pass.draw({.pipeline = pipeline, .groups = {{}, material}, .constants = Quad{}, .count = 6});
+      pass.draw({.pipeline = pipeline, .groups = {camera, material}, .constants = Quad{}, .count = 6});
   };
   EXPECT_EQ(helpers.paint({1, 1}, draw)[0], green);
 }
@@ -205,8 +207,9 @@ TEST_F(Pipelines, AGroupForgetsTheLayoutsOfThoseThatAreGone) {
 TEST_F(Pipelines, DrawsThatComeToBeMergedFindRoomBesideAFullCache) {
   Helpers helpers(open({.memory_limit = 16 << 20}, {}));
   Device& device = helpers.device;
-  const std::array pipelines{helpers.quad_pipeline(shader.color), helpers.quad_pipeline(shader.color)};
-  const Texture canvas = helpers.target({1, 1});
+  const RenderPipelineDesc desc{.color = {{Format::rgba16_float}}};  // where lavapipe too takes push constants
+  const std::array pipelines{helpers.quad_pipeline(shader.color, desc), helpers.quad_pipeline(shader.color, desc)};
+  const Texture canvas = helpers.target({1, 1}, Format::rgba16_float);
   const auto frame_of = [&](std::uint32_t kinds) {
     Frame frame = device.begin_frame().value();
     frame.render({.color = {{canvas}}}, [&](RenderPass& pass) {
