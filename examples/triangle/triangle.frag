@@ -1,5 +1,4 @@
 #version 460
-#include <fenceline.glsl>
 
 layout(location = 0) in vec3 shade;
 layout(location = 0) out vec4 color;

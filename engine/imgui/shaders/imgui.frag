@@ -1,5 +1,4 @@
 #version 460
-#include <fenceline.glsl>
 
 layout(set = 0, binding = 0) uniform sampler2D image;
 layout(location = 0) in vec2 uv;

@@ -21,7 +21,10 @@ Result<> check_format(const Stage& stage, const Port& port, Format format) {
   const Port::Scalar held = format_info(format).integer ? Port::Scalar::unsigned_integer : Port::Scalar::floating;
   if (port.scalar == held && port.bits <= 32) return {};
   return fault(stage, "declares \"", port.name, "\" as ", names[static_cast<std::size_t>(port.scalar)],
-               port.bits > 32 ? " of 64 bits" : "", ", but its format is ", format_info(format).name);
+               port.bits > 32 ? " of 64 bits" : "", ", but its format is ", format_info(format).name,
+               port.scalar == Port::Scalar::signed_integer
+                   ? "; no format is signed, so declare it unsigned and convert it"
+                   : "");
 }
 
 // It is a variable of its own, or a member of a block, which a write reaches through an access chain.
