@@ -61,10 +61,13 @@ fenceline_library(render
   src/record/recordings.cpp
   src/record/render_encoder.cpp
   src/record/targets.cpp
+  src/record/transient_buffers.cpp
+  src/record/transient_groups.cpp
   src/record/transients.cpp
   src/record/uses.cpp
   src/schedule/blocker_watch.cpp
   src/schedule/frames.cpp
+  src/schedule/merge_trial.cpp
   src/schedule/pressure.cpp
   src/schedule/reclaimer.cpp
   src/schedule/surfaces.cpp

@@ -22,9 +22,11 @@ fenceline_library(vulkan
   src/features.cpp
   src/formats.cpp
   src/group.cpp
+  src/hazards.cpp
   src/instance.cpp
   src/lasting_sets.cpp
   src/layouts.cpp
+  src/ordering.cpp
   src/pipeline.cpp
   src/pipeline_cache.cpp
   src/pipeline_state.cpp
@@ -38,11 +40,14 @@ fenceline_library(vulkan
   src/texture.cpp
   src/texture_table.cpp
   src/vulkan.cpp
+  src/rewrite/attributes.cpp
   src/rewrite/editor.cpp
   src/rewrite/plan.cpp
   src/rewrite/pointers.cpp
+  src/rewrite/position.cpp
   src/rewrite/record_reads.cpp
-  src/rewrite/rewrite.cpp)
+  src/rewrite/rewrite.cpp
+  src/rewrite/uniform_indices.cpp)
 target_include_directories(engine_vulkan PRIVATE src)
 fenceline_precompile(engine_vulkan)
 target_link_libraries(engine_vulkan PUBLIC engine_render Vulkan::Vulkan)

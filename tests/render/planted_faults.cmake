@@ -12,14 +12,16 @@ plant(short_constants record/open_run.hpp "has_constants_for(pipeline, draw.cons
 plant(same_group record/open_run.hpp "draw.groups[last.index] == last.handle" true "FAILED.*TakeAnotherGroup")
 plant(dead_group record/open_run.hpp "last.forms->load(std::memory_order_relaxed) != last.newest" false "FAILED.*TakeNoDestroyedGroup")
 plant(bound_group record/open_run.hpp "last.is_bound()" false "FAILED.*TakeNoOtherGroupInASetThatIsBound")
-plant(watched_group record/open_run.hpp "form->watched.empty()" true "FAILED.*TakeNoGroupThatNames")
+plant(watched_group record/open_run.hpp "needs_watching(uses, *form, pipeline_->facts)" false "FAILED.*TakeNoGroupThatNames")
 plant(other_streams record/open_run.hpp "stream_is_bound(index, false)" true "FAILED.*CheckEveryStream")
+plant(pulled_streams record/open_run.hpp "!look_up(stream, slice, stream_use(draw, layout, indexed), storage)"
+      "!look_up(stream, slice, {Usage::vertex, 4, 0}, storage)" "FAILED.*CheckEveryStream")
 plant(index_type record/open_run.hpp "draw.index_type != run.index_type" false "FAILED.*KeepTheWidths")
 plant(negative_base record/draw_checks.hpp "draw.base_vertex >= -std::int32_t{UINT16_MAX}" true "FAILED.*CheckIndicesAndTheBaseVertex")
 plant(far_base record/draw_checks.hpp "std::max(draw.base_vertex, 0)" 0 "FAILED.*CheckIndicesAndTheBaseVertex")
 plant(plain_among_indexed record/open_run.hpp "run.indices.buffer != nullptr" false "FAILED.*KeepIndexedAndPlain")
 plant(other_block record/open_run.hpp "at == bound" true "FAILED.*FollowABuffer")
-plant(dead_buffer record/input_checks.hpp "uses.look_up(slice.buffer)" "&uses.resources().at(slice.buffer)"
+plant(dead_buffer record/input_checks.hpp "stream.uses.look_up(slice.buffer)" "&stream.uses.resources().at(slice.buffer)"
       "FAILED.*TakeNoDestroyedVertices")
 plant(usage record/input_checks.hpp "has(buffer->usage, use.usage)" true "FAILED.*CheckTheUsage")
 plant(alignment record/input_checks.hpp "(slice.offset & (use.alignment - 1)) == 0" true "FAILED.*CheckTheUsage")

@@ -40,14 +40,22 @@ std::vector<Words> all_forms_of(std::span<const std::uint32_t> vertex, std::span
   };
   if (!std::ranges::all_of(program->stages[1].inputs, has_source)) return {};  // as create_pipeline would refuse it
 
+  // So that a merged form reads every input by address.
+  std::vector<VertexAttribute> attributes;
+  for (const seam::Port& input : program->stages[0].inputs) {
+    const bool floating = input.scalar == seam::Port::Scalar::floating;
+    attributes.push_back({floating ? Format::rgb32_float : Format::rgba8_uint, 0, input.location});
+  }
+  const std::array streams{VertexStream{}, VertexStream{12, attributes}};
+
   std::vector<Words> forms;
   const auto add = [&](const rewrite::Plan& plan, bool may_store) {
     for (const seam::Stage& stage : program->stages) forms.push_back(rewrite::apply(plan, *program, stage, may_store));
   };
   for (const bool roomy : {true, false}) {
     const rewrite::Room room{roomy ? max_constants_bytes : 0, 32, roomy};
-    if (const auto plan = rewrite::plan_as_written(*program, room)) add(*plan, roomy);
-    if (const auto plan = rewrite::plan_merged(*program, std::array{VertexStream{}}, room)) add(*plan, true);
+    if (const auto plan = rewrite::plan_as_written(*program, {}, room)) add(*plan, roomy);
+    if (const auto plan = rewrite::plan_merged(*program, std::span(streams).first(roomy ? 2 : 1), room)) add(*plan, true);
   }
   return forms;
 }

@@ -68,7 +68,7 @@ class CommandList final : public seam::CommandList {
   /// What the open encoder has already been told.
   struct {
     const seam::Pipeline* pipeline = nullptr;
-    std::array<const seam::Group*, max_groups> groups{};
+    seam::Invocation inputs{};  ///< of which only the groups count
     std::array<seam::BufferAt, max_vertex_streams> vertices{};
   } bound_;
 };

@@ -29,15 +29,18 @@ static_assert(max_constants_bytes <= 4096 && padded_for_msl(max_constants_bytes)
 // Binds what a stage needs, but for the groups that are `bound` already.
 template <auto stage, class Encoder>
 void bind(Encoder& encoder, const Arguments& arguments, const seam::Invocation& call,
-          const std::array<const seam::Group*, max_groups>& bound) {
-  if (call.groups != bound) {
+          const seam::Invocation& bound) {
+  if (call.groups != bound.groups || call.slides != bound.slides) {
     // Metal binds a buffer with no length, so a shader that asks for one reads it from this table, by slot.
     std::array<std::uint32_t, buffer_slots> sizes{};
     for (const Arguments::Slot slot : arguments.slots) {
       const Group::Entry& entry = static_cast<const Group*>(call.groups[slot.group])->entries[slot.entry];
       if (entry.buffer != nullptr) sizes[slot.index] = entry.size;
-      if (call.groups[slot.group] == bound[slot.group]) continue;
-      if (entry.buffer != nullptr) (encoder.*stage.set_buffer)(entry.buffer, entry.offset, slot.index);
+      const seam::Slides& slides = call.slides[slot.group];
+      const bool same_group = call.groups[slot.group] == bound.groups[slot.group];
+      if (entry.buffer != nullptr && !(same_group && slides == bound.slides[slot.group]))
+        (encoder.*stage.set_buffer)(entry.buffer, entry.offset + (entry.slide ? slides[*entry.slide] : 0), slot.index);
+      if (same_group) continue;
       if (entry.texture != nullptr && slot.index != slot.none) (encoder.*stage.set_texture)(entry.texture, slot.index);
       if (slot.sampler != slot.none) (encoder.*stage.set_sampler)(entry.sampler, slot.sampler);
     }
@@ -92,11 +95,11 @@ void CommandList::draw(const seam::Draw& draw) {
   if (bound_.pipeline != &pipeline) {
     set_pipeline(encoder, pipeline);
     bound_.pipeline = &pipeline;
-    bound_.groups = {};  // each shader has its own slots
+    bound_.inputs = {};  // each shader has its own slots
   }
-  bind<vertex_stage>(encoder, pipeline.vertex, draw, bound_.groups);
-  bind<fragment_stage>(encoder, pipeline.fragment, draw, bound_.groups);
-  bound_.groups = draw.groups;
+  bind<vertex_stage>(encoder, pipeline.vertex, draw, bound_.inputs);
+  bind<fragment_stage>(encoder, pipeline.fragment, draw, bound_.inputs);
+  bound_.inputs = draw;
 
   for (std::uint32_t i = 0; i < pipeline.streams; ++i) {
     const seam::BufferAt stream = draw.vertices[i];
@@ -117,8 +120,8 @@ void CommandList::dispatch(const seam::Dispatch& dispatch) {
     compute_->setComputePipelineState(pipeline.state.get());
     bound_ = {.pipeline = &pipeline};
   }
-  bind<compute_stage>(*compute_.get(), pipeline.arguments, dispatch, bound_.groups);
-  bound_.groups = dispatch.groups;
+  bind<compute_stage>(*compute_.get(), pipeline.arguments, dispatch, bound_.inputs);
+  bound_.inputs = dispatch;
 
   const auto [x, y, z] = dispatch.workgroups;
   if (dispatch.indirect.buffer != nullptr) {

@@ -49,6 +49,7 @@ Result<Group::Entry> entry_for(Group& group, const seam::Binding& binding) {
 
 Result<> Group::fill(const seam::Pipeline& /*pipeline*/, std::uint32_t /*set*/, std::span<const seam::Binding> bindings,
                      seam::CommandList* /*transient_in*/) {
+  std::uint8_t blocks = 0;
   for (const seam::Binding& binding : bindings) {
     const auto entry = entry_for(*this, binding);
     if (!entry) {
@@ -56,6 +57,7 @@ Result<> Group::fill(const seam::Pipeline& /*pipeline*/, std::uint32_t /*set*/, 
       return entry.error();
     }
     entries.push_back(*entry);
+    if (binding.type == BindingType::uniform_buffer && blocks < seam::Slides().size()) entries.back().slide = blocks++;
   }
   return {};
 }

@@ -40,6 +40,7 @@ struct Group final : seam::Group {
     std::uint32_t size = 0;
     MTL::Texture* texture = nullptr;
     MTL::SamplerState* sampler = nullptr;
+    std::optional<std::uint8_t> slide{};  ///< its place in seam::Slides
   };
 
   explicit Group(Backend& owner) : backend(owner) {}

@@ -19,9 +19,20 @@ struct Semaphores {
                       VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
   }
 
-  std::array<VkSemaphoreSubmitInfo, seam::queue_count + 1> infos;  // and one for a swapchain
+  std::array<VkSemaphoreSubmitInfo, seam::queue_count + 1> infos{};  // and one for a swapchain
   std::uint32_t count = 0;
 };
+
+VkSubmitInfo2 batch_of(const Semaphores& waits, std::span<const VkCommandBufferSubmitInfo> lists,
+                       const Semaphores& signals) {
+  return {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+          .waitSemaphoreInfoCount = waits.count,
+          .pWaitSemaphoreInfos = waits.infos.data(),
+          .commandBufferInfoCount = static_cast<std::uint32_t>(lists.size()),
+          .pCommandBufferInfos = lists.data(),
+          .signalSemaphoreInfoCount = signals.count,
+          .pSignalSemaphoreInfos = signals.infos.data()};
+}
 
 Limits limits_of(const Context& context) {
   const VkPhysicalDeviceLimits& limits = context.properties.limits;
@@ -106,6 +117,15 @@ Result<> Backend::submit(const seam::Submission& submission) {
   lists.clear();
   descriptors_.table.publish();
 
+  for (const seam::Queue other : seam::all_queues) {
+    if (submission.after[other] != 0) waits.add(context_->queues[other].timeline, submission.after[other]);
+  }
+  // Lists that do not use the swapchain's image go in a batch of their own, which does not wait for it.
+  const std::size_t early_count = submission.swapchain != nullptr ? submission.lists_without_swapchain : 0;
+  Semaphores early_waits;
+  if (early_count > 0) std::swap(waits, early_waits);
+  for (seam::CommandList* list : submission.lists.first(early_count)) add_list(native(list).handle);
+
   std::optional<Handover> handover;
   if (submission.swapchain != nullptr) {
     handover = static_cast<Swapchain*>(submission.swapchain)->handover(submission.value);
@@ -113,22 +133,16 @@ Result<> Backend::submit(const seam::Submission& submission) {
     signals.add(handover->rendered);
     add_list(handover->take);
   }
-  for (seam::CommandList* list : submission.lists) add_list(native(list).handle);
+  for (seam::CommandList* list : submission.lists.subspan(early_count)) add_list(native(list).handle);
   if (handover) add_list(handover->give);
-  for (const seam::Queue other : seam::all_queues) {
-    if (submission.after[other] != 0) waits.add(context_->queues[other].timeline, submission.after[other]);
-  }
   signals.add(queue.timeline, submission.value);
 
-  const VkSubmitInfo2 batch{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
-                            .waitSemaphoreInfoCount = waits.count,
-                            .pWaitSemaphoreInfos = waits.infos.data(),
-                            .commandBufferInfoCount = static_cast<std::uint32_t>(lists.size()),
-                            .pCommandBufferInfos = lists.data(),
-                            .signalSemaphoreInfoCount = signals.count,
-                            .pSignalSemaphoreInfos = signals.infos.data()};
+  const Semaphores none;
+  const std::array both{batch_of(early_waits, std::span(lists).first(early_count), none),
+                        batch_of(waits, std::span(lists).subspan(early_count), signals)};
+  const auto batches = std::span(both).last(early_count > 0 ? 2 : 1);
   const std::lock_guard lock(queue.mutex);
-  return check(context_->vkQueueSubmit2(queue.handle, 1, &batch, VK_NULL_HANDLE), "submit");
+  return check(context_->vkQueueSubmit2(queue.handle, static_cast<std::uint32_t>(batches.size()), batches.data(), VK_NULL_HANDLE), "submit");
 }
 
 Result<std::uint64_t> Backend::completed(seam::Queue queue) {
@@ -140,24 +154,12 @@ Result<std::uint64_t> Backend::completed(seam::Queue queue) {
   return value;
 }
 
-// A driver's wait sleeps, and waking takes longer than a light frame does. So while waits have been brief, look for a
-// moment first; a loop that waits for the display or for a busy GPU never does.
 Result<> Backend::wait(seam::Queue queue, std::uint64_t value) {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds brief(50);
-  const Clock::time_point start = Clock::now();
-  for (bool look = waits_are_brief_.load(std::memory_order_relaxed); look; look = Clock::now() - start < brief) {
-    const auto reached = completed(queue);
-    FENCELINE_TRY(reached);
-    if (*reached >= value) return {};
-  }
   const VkSemaphoreWaitInfo wanted{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                    .semaphoreCount = 1,
                                    .pSemaphores = &context_->queues[queue].timeline,
                                    .pValues = &value};
-  const VkResult result = context_->vkWaitSemaphores(context_->device, &wanted, UINT64_MAX);
-  waits_are_brief_.store(Clock::now() - start < 2 * brief, std::memory_order_relaxed);
-  return check(result, "wait for the GPU");
+  return check(context_->vkWaitSemaphores(context_->device, &wanted, UINT64_MAX), "wait for the GPU");
 }
 
 // A new frame index makes VMA ask the driver for its budgets. That can take milliseconds while another thread

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <fenceline/seam/merging.hpp>
+
 #include "context.hpp"
 
 namespace fenceline::vulkan {
 
-class Buffer final : public seam::Buffer {
+class Buffer final : public seam::MergingBuffer {
  public:
   static Result<std::unique_ptr<seam::Buffer>> create(const Context& context, const seam::BufferRequest& request);
   explicit Buffer(const Context& context) : context_(context) {}
   ~Buffer() override { vmaDestroyBuffer(context_.allocator, handle, allocation_); }
 
   VkBuffer handle{};
-  VkDeviceAddress address = 0;
+  
   bool read_by_host = false;
 
  private:

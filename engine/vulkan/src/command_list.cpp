@@ -6,9 +6,7 @@
 namespace fenceline::vulkan {
 namespace {
 
-VkImageSubresourceRange range_of(const seam::Subresource& target) {
-  return {native(target.texture).aspects, target.mip, 1, target.layer, 1};
-}
+
 
 VkClearColorValue clear_value(const std::array<double, 4>& channels, Format format) {
   VkClearColorValue value;
@@ -27,7 +25,7 @@ VkAttachmentLoadOp load_op(bool clear) { return clear ? VK_ATTACHMENT_LOAD_OP_CL
 }  // namespace
 
 CommandList::CommandList(const Context& context)
-    : descriptor_chain(context), context_(context), barriers_(context), draws_(context, run) {}
+    : descriptor_chain(context), context_(context), ordering_(context), writer_(context), draws_(run, writer_, ordering_.hazards()) {}
 
 CommandList::~CommandList() {
   context_.vkDestroyQueryPool(context_.device, timestamps_, nullptr);
@@ -63,7 +61,9 @@ Result<> CommandList::begin(seam::ScratchSource& scratch) {
   FENCELINE_TRY(check(context_.vkResetCommandPool(context_.device, pool_, 0), "reset a command list"));
   descriptor_chain.reset();
   if (scatter_) scatter_->reset();
-  draws_.begin_list(handle, scratch);
+  ordering_.begin_list(handle);
+  writer_.begin_list(handle);
+  draws_.begin_list(scratch);
   error_.reset();
   const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                       VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -72,11 +72,13 @@ Result<> CommandList::begin(seam::ScratchSource& scratch) {
 
 Result<> CommandList::end() {
   draws_.end_list();
+  ordering_.end_list();
   if (const std::uint32_t timers = std::exchange(timers_used_, 0); timers > 0) {
-    barriers_.wait_for_all(handle);
+    Barriers& barriers = ordering_.prepare_untracked();
+    ordering_.before_untracked(all_commands);
     context_.vkCmdCopyQueryPoolResults(handle, timestamps_, 0, 2 * timers, native(seam::BufferAt{ticks_.get()}).handle,
                                        0, sizeof(std::uint64_t), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-    barriers_.show_to_host(handle);
+    barriers.show_to_host(handle);
   }
   FENCELINE_TRY(check(context_.vkEndCommandBuffer(handle), "record a command list"));
   if (error_) return *error_;
@@ -89,14 +91,15 @@ void CommandList::begin_pass(const seam::PassLabel& label, VkPipelineBindPoint b
     const VkDebugUtilsLabelEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr, name.c_str()};
     context_.vkCmdBeginDebugUtilsLabelEXT(handle, &info);
   }
-  barriers_.wait_for_all(handle);
   timer_ = timestamps_ != VK_NULL_HANDLE ? label.timer : std::nullopt;
-  if (timer_) {
-    timers_used_ = *timer_ + 1;
-    context_.vkCmdResetQueryPool(handle, timestamps_, 2 * *timer_, 2);
-    context_.vkCmdWriteTimestamp2(handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, 2 * *timer_);
-  }
   draws_.begin_pass(bind_point);
+}
+
+void CommandList::start_timer() {
+  if (!timer_) return;
+  timers_used_ = *timer_ + 1;
+  context_.vkCmdResetQueryPool(handle, timestamps_, 2 * *timer_, 2);
+  context_.vkCmdWriteTimestamp2(handle, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, 2 * *timer_);
 }
 
 void CommandList::end_pass() {
@@ -110,19 +113,18 @@ VkRenderingAttachmentInfo CommandList::attach(const seam::Subresource& target, b
   const auto view = texture.view(
       {plain ? View::Role::plain_target : View::Role::target, {target.mip, 1}, TextureType::flat, target.layer});
   if (!view) error_ = view.error();
-  const VkImageLayout layout = texture.layout(VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
-  barriers_.change(texture, range_of(target), texture.resting_layout, layout);
+  
   targets_.push_back(target);
   return {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
           .imageView = view ? *view : VK_NULL_HANDLE,
-          .imageLayout = layout,
+          .imageLayout = texture.layout(VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL),
           .loadOp = load_op(clear),
           .storeOp = store ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE};
 }
 
 void CommandList::begin_render(const seam::RenderPass& pass) {
   targets_.clear();
-  std::array<VkRenderingAttachmentInfo, max_color_targets> colors;
+  auto& [colors, depth, stencil, rendering] = rendering_;
   for (std::size_t index = 0; index < pass.color.size(); ++index) {
     const seam::ColorTarget& color = pass.color[index];
     VkRenderingAttachmentInfo& info = colors[index] =
@@ -134,27 +136,37 @@ void CommandList::begin_render(const seam::RenderPass& pass) {
     info.resolveImageView = resolve.imageView;
     info.resolveImageLayout = resolve.imageLayout;
   }
-  VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+  rendering = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                        .renderArea = {{}, {pass.size.width, pass.size.height}},
                        .layerCount = 1,
                        .colorAttachmentCount = static_cast<std::uint32_t>(pass.color.size()),
                        .pColorAttachments = colors.data()};
-  VkRenderingAttachmentInfo depth;
-  VkRenderingAttachmentInfo stencil;
+  
   if (const seam::Texture* texture = pass.depth.target.texture) {
     depth = attach(pass.depth.target, pass.depth.clear.has_value(), pass.depth.store);
     depth.clearValue.depthStencil = {pass.depth.clear.value_or(0), pass.depth.clear_stencil.value_or(0)};
     stencil = depth;
     stencil.loadOp = load_op(pass.depth.clear_stencil.has_value());
-    info.pDepthAttachment = &depth;
-    if (format_info(texture->shape.format).stencil) info.pStencilAttachment = &stencil;
+    rendering.pDepthAttachment = &depth;
+    if (format_info(texture->shape.format).stencil) rendering.pStencilAttachment = &stencil;
   }
 
   begin_pass(pass.label, VK_PIPELINE_BIND_POINT_GRAPHICS);
   if (error_) return draws_.drop_the_rest();
-  context_.vkCmdBeginRendering(handle, &info);
+  if (ordering_.prepare_pass(targets_)) {
+    writer_.hold();
+  } else {
+    start_rendering(false);
+  }
   const Rect whole{0, 0, pass.size.width, pass.size.height};
   draws_.set_state([&](DynamicState& state) { state = {whole, whole, 0}; });
+}
+
+void CommandList::start_rendering(bool whole) {
+  ordering_.before_pass(whole);
+  start_timer();
+  context_.vkCmdBeginRendering(handle, &rendering_.info);
+  writer_.release();
 }
 
 void CommandList::set_viewport(Rect viewport) {
@@ -171,23 +183,21 @@ void CommandList::set_stencil_reference(std::uint8_t reference) {
 
 void CommandList::end_render() {
   draws_.flush();
+  if (writer_.is_holding()) start_rendering(true);
   if (!error_) context_.vkCmdEndRendering(handle);
-  for (const seam::Subresource& target : targets_) {
-    const Texture& texture = native(target.texture);
-    barriers_.change(texture, range_of(target), texture.layout(VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL),
-                     texture.resting_layout);
-  }
-  barriers_.apply_changes(handle);
+  ordering_.after_pass();
   end_pass();
 }
 
 void CommandList::begin_compute(const seam::PassLabel& label) {
   begin_pass(label, VK_PIPELINE_BIND_POINT_COMPUTE);
-  dispatched_ = false;
+  ordering_.prepare();
+  start_timer();
 }
 
 void CommandList::dispatch(const seam::Dispatch& dispatch) {
-  if (std::exchange(dispatched_, true)) barriers_.wait_for_dispatches(handle);
+  static_cast<const Pipeline*>(dispatch.pipeline)->note_addresses(ordering_.hazards());
+  ordering_.before_dispatch();
   draws_.dispatch(dispatch);
 }
 
@@ -204,7 +214,7 @@ void CommandList::read_timers(std::span<std::chrono::nanoseconds> durations) {
 }
 
 VkCommandBuffer CommandList::lend() {
-  barriers_.wait_for_all(handle);
+  ordering_.lend();
   return handle;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "barriers.hpp"
+
 #include "descriptor_chain.hpp"
 #include "draws.hpp"
+#include "ordering.hpp"
 #include "scatter.hpp"
 
 namespace fenceline::vulkan {
@@ -17,6 +18,8 @@ class alignas(64) CommandList final : public seam::MergingList {
 
   Result<> begin(seam::ScratchSource& scratch) override;
   Result<> end() override;
+
+  void note(const seam::Use& use) override { ordering_.hazards().note(use); }
 
   void begin_render(const seam::RenderPass& pass) override;
   void set_viewport(Rect viewport) override;
@@ -39,25 +42,37 @@ class alignas(64) CommandList final : public seam::MergingList {
   DescriptorChain descriptor_chain;
 
  private:
+  // Of the open render pass.
+  struct Rendering {
+    std::array<VkRenderingAttachmentInfo, max_color_targets> colors;
+    VkRenderingAttachmentInfo depth;
+    VkRenderingAttachmentInfo stencil;
+    VkRenderingInfo info;
+  };
+
   void begin_pass(const seam::PassLabel& label, VkPipelineBindPoint bind_point);
+  void start_timer();
+  void start_rendering(bool whole);
   void end_pass();
   VkRenderingAttachmentInfo attach(const seam::Subresource& target, bool clear, bool store, bool plain = false);
   void zero(const Texture& texture);
   void copy_buffers(std::span<const seam::BufferCopy> copies);
-  void generate_mips(std::span<seam::Texture* const> textures);
+  void generate_mips(std::span<seam::Texture* const> textures, Barriers& barriers);
 
   const Context& context_;
   VkCommandPool pool_{};
   VkQueryPool timestamps_{};
   std::unique_ptr<seam::Buffer> ticks_;  // a copy of them, since asking for query results may wait for the whole device
   std::uint32_t timers_used_ = 0;
-  Barriers barriers_;
+  Ordering ordering_;
+  Writer writer_;
+  Rendering rendering_{};
   std::optional<Error> error_;  // reported by end
   std::optional<std::uint32_t> timer_;
   std::vector<seam::Subresource> targets_;
   std::vector<VkBufferCopy> regions_;
   std::optional<Scatter> scatter_;  // where the queue can dispatch
-  bool dispatched_ = false;
+  
   Draws draws_;
 };
 

@@ -47,8 +47,9 @@ void CommandList::copy(const seam::CopyBatch& batch) {
   const auto for_each = [](std::span<seam::Texture* const> textures, auto visit) {
     for (seam::Texture* texture : textures) visit(native(texture));
   };
+  Barriers& barriers = ordering_.prepare_untracked();
   const auto change = [&](const Texture& texture, VkImageLayout from, VkImageLayout to) {
-    barriers_.change(texture, texture.whole(), from, to);
+    barriers.change(texture, texture.whole(), from, to);
   };
   for_each(batch.created,
            [&](const Texture& texture) { change(texture, VK_IMAGE_LAYOUT_UNDEFINED, target_layout(texture)); });
@@ -56,7 +57,8 @@ void CommandList::copy(const seam::CopyBatch& batch) {
            [&](const Texture& texture) { change(texture, texture.resting_layout, target_layout(texture)); });
   for_each(batch.read,
            [&](const Texture& texture) { change(texture, texture.resting_layout, source_layout(texture)); });
-  barriers_.wait_for_all(handle);
+  // Small copies may go through a dispatch.
+  ordering_.before_untracked(VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT | (scatter_ ? VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT : 0));
 
   copy_buffers(batch.buffers);
   for (const seam::BufferFill& fill : batch.fills) {
@@ -87,7 +89,7 @@ void CommandList::copy(const seam::CopyBatch& batch) {
     context_.vkCmdCopyImage(handle, source.image, source_layout(source), target.image, target_layout(target), 1,
                             &region);
   }
-  generate_mips(batch.generate_mips);
+  generate_mips(batch.generate_mips, barriers);
 
   for (const auto textures : {batch.created, batch.written}) {
     for_each(textures,
@@ -96,9 +98,9 @@ void CommandList::copy(const seam::CopyBatch& batch) {
   for_each(batch.read,
            [&](const Texture& texture) { change(texture, source_layout(texture), texture.resting_layout); });
   if (reaches_host(batch)) {
-    barriers_.show_to_host(handle);
+    barriers.show_to_host(handle);
   } else {
-    barriers_.apply_changes(handle);
+    barriers.apply_changes(handle);
   }
 }
 
@@ -138,7 +140,7 @@ void CommandList::copy_buffers(std::span<const seam::BufferCopy> copies) {
 }
 
 // Level by level, so that all the textures share each barrier. They end as they began, in their target layout.
-void CommandList::generate_mips(std::span<seam::Texture* const> textures) {
+void CommandList::generate_mips(std::span<seam::Texture* const> textures, Barriers& barriers) {
   if (textures.empty()) return;
   const std::uint32_t most_mips =
       std::ranges::max(textures, {}, [](const auto* texture) { return texture->shape.mips; })->shape.mips;
@@ -149,10 +151,10 @@ void CommandList::generate_mips(std::span<seam::Texture* const> textures) {
       }
     };
     for_each_with_this_mip([&](const Texture& texture) {
-      barriers_.change(texture, {texture.aspects, mip - 1, 1, 0, texture.shape.layers}, target_layout(texture),
+      barriers.change(texture, {texture.aspects, mip - 1, 1, 0, texture.shape.layers}, target_layout(texture),
                        source_layout(texture));
     });
-    barriers_.wait_for_all(handle);
+    barriers.wait(handle);
     for_each_with_this_mip([&](const Texture& texture) {
       const VkImageBlit blit = blit_to(texture, mip);
       context_.vkCmdBlitImage(handle, texture.image, source_layout(texture), texture.image, target_layout(texture), 1,
@@ -161,10 +163,10 @@ void CommandList::generate_mips(std::span<seam::Texture* const> textures) {
   }
   for (seam::Texture* each : textures) {
     const Texture& texture = native(each);
-    barriers_.change(texture, {texture.aspects, 0, texture.shape.mips - 1, 0, texture.shape.layers},
+    barriers.change(texture, {texture.aspects, 0, texture.shape.mips - 1, 0, texture.shape.layers},
                      source_layout(texture), target_layout(texture));
   }
-  barriers_.apply_changes(handle);
+  barriers.apply_changes(handle);
 }
 
 }  // namespace fenceline::vulkan

@@ -15,10 +15,19 @@ static_assert(sizeof(IndirectDraw) == sizeof(VkDrawIndirectCommand));
 static_assert(sizeof(IndirectIndexedDraw) == sizeof(VkDrawIndexedIndirectCommand));
 static_assert(sizeof(Workgroups) == sizeof(VkDispatchIndirectCommand));
 
+IndirectIndexedDraw counts_of(const seam::Draw& draw) {
+  return {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance};
+}
+
+// Writes one call, with arguments that are all values.
+template <auto function, class... Arguments>
+[[gnu::always_inline]] inline void call(Writer& writer, Arguments... arguments) {
+  writer.write([=](const Context& vk, VkCommandBuffer commands) { (vk.*function)(commands, arguments...); });
+}
+
 }  // namespace
 
-void Draws::begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch) {
-  commands_ = commands;
+void Draws::begin_list(seam::ScratchSource& scratch) {
   dropping_ = false;
   run_ = {.command = commands_of_run_.data()};
   records_.begin_list(scratch);
@@ -27,6 +36,7 @@ void Draws::begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch) {
 void Draws::begin_pass(VkPipelineBindPoint bind_point) {
   bind_point_ = bind_point;
   pipeline_ = nullptr;
+  state_changed_ = false;
   bound_ = {};  // the user's own commands may have bound anything
 }
 
@@ -45,6 +55,7 @@ inline std::size_t Draws::draws_that_fit() const {
 inline bool Draws::prepare(const seam::Invocation& invocation) {
   if (dropping_) return false;
   if (invocation.pipeline != pipeline_) bind_pipeline(*static_cast<const Pipeline*>(invocation.pipeline));
+  if (state_changed_) apply_state();
   bind_groups(invocation);
   return true;
 }
@@ -67,19 +78,21 @@ void Draws::bind_pipeline(const Pipeline& pipeline) {
   run_.constants_offset = record.offset_of(max_groups);
   run_.constants_bytes = record.constants_bytes;
   run_.record_bytes = record.bytes();
-  if (bind_point_ == VK_PIPELINE_BIND_POINT_GRAPHICS) apply_state();
+  if (bind_point_ == VK_PIPELINE_BIND_POINT_GRAPHICS) pipeline.note_addresses(hazards_);
   if (std::exchange(bound_.pipeline, pipeline.handle) != pipeline.handle) {
-    context_.vkCmdBindPipeline(commands_, bind_point_, pipeline.handle);
+    call<&Context::vkCmdBindPipeline>(writer_, bind_point_, pipeline.handle);
   }
   if (std::exchange(bound_.layout, pipeline.layout) == pipeline.layout) return;
   bound_.sets = {};
   if (pipeline.table != VK_NULL_HANDLE) {
-    context_.vkCmdBindDescriptorSets(commands_, bind_point_, pipeline.layout, pipeline.table_set, 1, &pipeline.table, 0,
-                                     nullptr);
+    writer_.write([&pipeline, point = bind_point_](const Context& vk, VkCommandBuffer commands) {
+      vk.vkCmdBindDescriptorSets(commands, point, pipeline.layout, pipeline.table_set, 1, &pipeline.table, 0, nullptr);
+    });
   }
 }
 
 void Draws::apply_state() {
+  state_changed_ = false;
   const std::optional<DynamicState> old = std::exchange(bound_.state, state_);
   const auto& [viewport, scissor, reference] = state_;
   if (!old || old->viewport != viewport) {
@@ -91,33 +104,50 @@ void Draws::apply_state() {
                              -height,
                              0,
                              1};
-    context_.vkCmdSetViewport(commands_, 0, 1, &flipped);
+    writer_.write([=](const Context& vk, VkCommandBuffer commands) { vk.vkCmdSetViewport(commands, 0, 1, &flipped); });
   }
   if (!old || old->scissor != scissor) {
     const VkRect2D rectangle{{scissor.x, scissor.y}, {scissor.width, scissor.height}};
-    context_.vkCmdSetScissor(commands_, 0, 1, &rectangle);
+    writer_.write([=](const Context& vk, VkCommandBuffer commands) { vk.vkCmdSetScissor(commands, 0, 1, &rectangle); });
   }
   if (!old || old->stencil_reference != reference) {
-    context_.vkCmdSetStencilReference(commands_, VK_STENCIL_FACE_FRONT_AND_BACK, reference);
+    call<&Context::vkCmdSetStencilReference>(writer_, VK_STENCIL_FACE_FRONT_AND_BACK, reference);
   }
 }
 
 inline void Draws::bind_groups(const seam::Invocation& invocation) {
   for (std::uint32_t index = 0; index < max_groups; ++index) {
     const auto* group = static_cast<const Group*>(invocation.groups[index]);
-    if (group == nullptr || group->set == bound_.sets[index])
-      continue;  // one in the record has no set, nor has its place
+    if (group == nullptr || group->set == VK_NULL_HANDLE) continue;  // one in the record has no set
+    const seam::Slides slides = invocation.slides[index];
+    if (group->set == bound_.sets[index] && slides == bound_.slides[index]) continue;
     flush();
     bound_.sets[index] = group->set;
-    context_.vkCmdBindDescriptorSets(commands_, bind_point_, bound_.layout, index, 1, &group->set, 0, nullptr);
+    bound_.slides[index] = slides;
+    const std::array offsets{group->dynamic_offsets[0] + slides[0], group->dynamic_offsets[1] + slides[1]};
+    writer_.write([=, point = bind_point_, layout = bound_.layout](const Context& vk, VkCommandBuffer commands) {
+      vk.vkCmdBindDescriptorSets(commands, point, layout, index, 1, &group->set, group->dynamic_count, offsets.data());
+    });
   }
 }
 
-inline void Draws::bind_vertices(std::uint32_t stream, seam::BufferAt vertices) {
-  if (vertices == bound_.vertices[stream]) return;
+// One call binds all from the first stream that differs.
+inline void Draws::bind_vertices(const Streams& vertices) {
+  const std::uint32_t end = pipeline_->record.bound_streams;
+  std::uint32_t first = 0;
+  while (first < end && vertices[first] == bound_.vertices[first]) ++first;
+  if (first == end) return;
   flush();
-  bound_.vertices[stream] = vertices;
-  context_.vkCmdBindVertexBuffers(commands_, stream, 1, &native(vertices).handle, &bound_.vertices[stream].offset);
+  std::array<VkBuffer, max_vertex_streams> buffers{};
+  std::array<VkDeviceSize, max_vertex_streams> offsets{};
+  for (std::uint32_t stream = first; stream < end; ++stream) {
+    bound_.vertices[stream] = vertices[stream];
+    buffers[stream] = native(vertices[stream]).handle;
+    offsets[stream] = vertices[stream].offset;
+  }
+  writer_.write([=](const Context& vk, VkCommandBuffer commands) {
+    vk.vkCmdBindVertexBuffers(commands, first, end - first, &buffers[first], &offsets[first]);
+  });
 }
 
 inline void Draws::bind_indices(seam::BufferAt indices, IndexType type) {
@@ -125,19 +155,27 @@ inline void Draws::bind_indices(seam::BufferAt indices, IndexType type) {
   flush();
   bound_.indices = indices;
   bound_.index_type = type;
-  context_.vkCmdBindIndexBuffer(commands_, native(indices).handle, indices.offset,
+  call<&Context::vkCmdBindIndexBuffer>(writer_, native(indices).handle, indices.offset,
                                 type == IndexType::uint16 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
 }
 
+inline void Draws::push(std::span<const std::byte> bytes) const {
+  writer_.write(
+      [layout = bound_.layout, size = static_cast<std::uint32_t>(bytes.size())](
+          const Context& vk, VkCommandBuffer commands, const std::byte* values) {
+        vk.vkCmdPushConstants(commands, layout, all_stages, 0, size, values);
+      },
+      bytes);
+}
+
 inline void Draws::push_address(VkDeviceAddress address) const {
-  if (run_.record_bytes > 0)
-    context_.vkCmdPushConstants(commands_, bound_.layout, all_stages, 0, sizeof address, &address);
+  if (run_.record_bytes > 0) push(std::as_bytes(std::span(&address, 1)));
 }
 
 // For a draw or dispatch as written. Those that cannot be pushed go into a record.
 inline bool Draws::push_constants(const std::byte* constants) {
   if (pipeline_->pushed_bytes > 0) {
-    context_.vkCmdPushConstants(commands_, bound_.layout, all_stages, 0, pipeline_->pushed_bytes, constants);
+    push({constants, pipeline_->pushed_bytes});
   } else if (run_.record_bytes > 0) {
     if (!make_room()) return false;
     push_address(records_.next_address());
@@ -146,21 +184,24 @@ inline bool Draws::push_constants(const std::byte* constants) {
   return true;
 }
 
-void Draws::issue(const Command& command, bool indexed) const {
+inline void Draws::issue(const Command& command, bool indexed) const {
   if (indexed) {
-    context_.vkCmdDrawIndexed(commands_, command[0], command[1], command[2], static_cast<std::int32_t>(command[3]),
+    call<&Context::vkCmdDrawIndexed>(writer_, command[0], command[1], command[2], static_cast<std::int32_t>(command[3]),
                               command[4]);
   } else {
-    context_.vkCmdDraw(commands_, command[0], command[1], command[2], command[3]);
+    call<&Context::vkCmdDraw>(writer_, command[0], command[1], command[2], command[3]);
   }
 }
 
 void Draws::issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride, bool indexed) const {
-  const auto function = indexed ? context_.vkCmdDrawIndexedIndirect : context_.vkCmdDrawIndirect;
-  for (std::uint32_t some = 0; count > 0; count -= some, commands.offset += std::uint64_t{some} * stride) {
-    some = std::min(count, context_.properties.limits.maxDrawIndirectCount);
-    function(commands_, native(commands).handle, commands.offset, some, stride);
-  }
+  writer_.write([=](const Context& vk, VkCommandBuffer to) {
+    const auto function = indexed ? vk.vkCmdDrawIndexedIndirect : vk.vkCmdDrawIndirect;
+    const std::uint64_t most = vk.properties.limits.maxDrawIndirectCount;
+    for (std::uint64_t first = 0; first < count; first += most) {
+      function(to, native(commands).handle, commands.offset + first * stride,
+               static_cast<std::uint32_t>(std::min(count - first, most)), stride);
+    }
+  });
 }
 
 void Draws::issue_run() {
@@ -179,15 +220,9 @@ void Draws::issue_run() {
   }
 }
 
-inline void Draws::draw_in_run(const seam::Draw& draw) {
+inline void Draws::add_to_run(const seam::Draw& draw, const Buffers& buffers) {
   const Pipeline& pipeline = *pipeline_;
-  std::array<seam::BufferAt, max_vertex_streams> vertices = draw.vertices;
-  seam::BufferAt indices = draw.indices;
-  const bool indexed = indices.buffer != nullptr;
-  const std::uint32_t vertex_shift = pipeline.shifted_stride ? pipeline.shifted_stride->shift(vertices[0]) : 0;
-  const std::uint32_t index_shift = indexed ? seam::ElementSize::of(draw.index_type).shift(indices) : 0;
-  for (std::uint32_t stream = 0; stream < pipeline.stream_count; ++stream) bind_vertices(stream, vertices[stream]);
-  if (indexed) bind_indices(indices, draw.index_type);
+  const auto& [vertices, indices, vertex_shift, index_shift] = buffers;
   if (indices.buffer != run_.indices.buffer || run_length() == commands_of_run_.size()) flush();
   run_.room = 0;
   if (!make_room()) return;
@@ -196,44 +231,48 @@ inline void Draws::draw_in_run(const seam::Draw& draw) {
   run_.vertices = vertices;
   run_.indices = indices;
   run_.index_type = draw.index_type;
+  const seam::RecordLayout& record = pipeline.record;
   for (std::uint32_t set = 0; set < max_groups; ++set) {
-    if (const std::uint32_t units = pipeline.record.units[set]; units > 0)
-      seam::Run::put(run_.record + pipeline.record.offset_of(set), static_cast<const Group*>(draw.groups[set])->units,
-                     units);
+    if (record.units[set] == 0) continue;
+    const seam::GroupUnits units = seam::Run::slid(static_cast<const Group*>(draw.groups[set])->units, draw.slides[set]);
+    seam::Run::put(run_.record + record.offset_of(set), units, record.units[set]);
   }
-  run_.add(indexed, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift,
-           index_shift, draw.constants);
+  for (std::uint32_t stream = record.bound_streams; stream < record.bound_streams + record.pulled_streams; ++stream)
+    seam::Run::put(run_.record + record.offset_of_stream(stream), vertices[stream], draw.last_vertex[stream], vertex_shift);
+  run_.add(indices.buffer != nullptr, counts_of(draw), vertex_shift, index_shift, draw.constants);
   run_.room = static_cast<std::uint32_t>(std::min({commands_of_run_.size() - run_length(), draws_that_fit(),
                                                    records_.unbroken_bytes() / std::max(run_.record_bytes, 1U)}));
 }
 
 [[gnu::always_inline]] inline void Draws::draw(const seam::Draw& draw) {
   if (!prepare(draw)) return;
-  if (pipeline_->merges) return draw_in_run(draw);
-
   const bool indexed = draw.indices.buffer != nullptr;
-  for (std::uint32_t stream = 0; stream < pipeline_->stream_count; ++stream)
-    bind_vertices(stream, draw.vertices[stream]);
-  if (indexed) bind_indices(draw.indices, draw.index_type);
+  const bool direct = draw.indirect.buffer == nullptr;
+  Buffers buffers{draw.vertices, draw.indices};
+  if (direct && pipeline_->record.shifts_vertices) buffers.vertex_shift = pipeline_->first_stride.shift(buffers.vertices[0]);
+  if (direct && indexed) buffers.index_shift = seam::ElementSize::of(draw.index_type).shift(buffers.indices);
+  bind_vertices(buffers.vertices);
+  if (indexed) bind_indices(buffers.indices, draw.index_type);
+
+  if (pipeline_->merges) return add_to_run(draw, buffers);
   if (!push_constants(draw.constants)) return;
-  if (draw.indirect.buffer != nullptr) {
-    issue_indirect(draw.indirect, draw.count, indexed ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw), indexed);
-  } else {
-    issue({draw.count, draw.instances, draw.first,
-           indexed ? static_cast<std::uint32_t>(draw.base_vertex) : draw.first_instance, draw.first_instance},
-          indexed);
-  }
+  if (direct) return issue(seam::Run::command_for(indexed, counts_of(draw), buffers.vertex_shift, buffers.index_shift), indexed);
+  issue_indirect(draw.indirect, draw.count, indexed ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw), indexed);
 }
 
 void Draws::dispatch(const seam::Dispatch& dispatch) {
   if (!prepare(dispatch) || !push_constants(dispatch.constants)) return;
   if (dispatch.indirect.buffer != nullptr) {
-    context_.vkCmdDispatchIndirect(commands_, native(dispatch.indirect).handle, dispatch.indirect.offset);
+    call<&Context::vkCmdDispatchIndirect>(writer_, native(dispatch.indirect).handle, dispatch.indirect.offset);
   } else {
-    context_.vkCmdDispatch(commands_, dispatch.workgroups.x, dispatch.workgroups.y, dispatch.workgroups.z);
+    call<&Context::vkCmdDispatch>(writer_, dispatch.workgroups.x, dispatch.workgroups.y, dispatch.workgroups.z);
   }
 }
 
-void CommandList::draw(const seam::Draw& draw) { draws_.draw(draw); }
+void CommandList::draw(const seam::Draw& draw) {
+  draws_.draw(draw);
+  if (writer_.holds_enough()) [[unlikely]]
+    start_rendering(false);
+}
 
 }  // namespace fenceline::vulkan

@@ -7,6 +7,7 @@
 
 #include "pipeline.hpp"
 #include "records.hpp"
+#include "writer.hpp"
 
 namespace fenceline::vulkan {
 
@@ -18,9 +19,9 @@ struct DynamicState {
 
 class Draws {
  public:
-  Draws(const Context& context, seam::Run& run) : context_(context), run_(run), records_(run) {}
+  Draws(seam::Run& run, Writer& writer, Hazards& hazards) : run_(run), writer_(writer), hazards_(hazards), records_(run) {}
 
-  void begin_list(VkCommandBuffer commands, seam::ScratchSource& scratch);
+  void begin_list(seam::ScratchSource& scratch);
   void end_list() { records_.end_list(); }
   void begin_pass(VkPipelineBindPoint bind_point);
   // After a failure: nothing more is recorded in this list.
@@ -31,7 +32,7 @@ class Draws {
   void set_state(Change change) {
     flush();
     change(state_);
-    pipeline_ = nullptr;
+    state_changed_ = true;
   }
 
   void draw(const seam::Draw& draw);
@@ -46,14 +47,25 @@ class Draws {
  private:
   using Command = seam::Run::Command;
 
+  using Streams = std::array<seam::BufferAt, max_vertex_streams>;
+
   struct Bound {
     VkPipeline pipeline{};
     VkPipelineLayout layout{};
     std::array<VkDescriptorSet, max_groups> sets{};
-    std::array<seam::BufferAt, max_vertex_streams> vertices{};
+    std::array<seam::Slides, max_groups> slides{};
+    Streams vertices{};
     seam::BufferAt indices{};
     IndexType index_type{};
     std::optional<DynamicState> state;
+  };
+
+  // Those of a draw, as they are bound, and the elements by which the draw makes up for that.
+  struct Buffers {
+    Streams vertices;
+    seam::BufferAt indices;
+    std::uint32_t vertex_shift = 0;
+    std::uint32_t index_shift = 0;
   };
 
   [[nodiscard]] std::size_t run_length() const { return run_.command - commands_of_run_.data(); }
@@ -62,24 +74,26 @@ class Draws {
   bool prepare(const seam::Invocation& invocation);
   bool make_room();
   bool push_constants(const std::byte* constants);
+  void push(std::span<const std::byte> bytes) const;
   void push_address(VkDeviceAddress address) const;
   void bind_pipeline(const Pipeline& pipeline);
   void apply_state();
   void bind_groups(const seam::Invocation& invocation);
-  void bind_vertices(std::uint32_t stream, seam::BufferAt vertices);
+  void bind_vertices(const Streams& vertices);
   void bind_indices(seam::BufferAt indices, IndexType type);
-  void draw_in_run(const seam::Draw& draw);
+  void add_to_run(const seam::Draw& draw, const Buffers& buffers);
   void issue(const Command& command, bool indexed) const;
   void issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride, bool indexed) const;
   void issue_run();
 
-  const Context& context_;
   seam::Run& run_;
-  VkCommandBuffer commands_{};
+  Writer& writer_;
+  Hazards& hazards_;
   VkPipelineBindPoint bind_point_{};
-  const Pipeline* pipeline_ = nullptr;  // null if the pipeline or the dynamic state has to be looked at
+  const Pipeline* pipeline_ = nullptr;  
   Bound bound_;
   DynamicState state_{};
+  bool state_changed_ = false;
   bool dropping_ = false;
 
   VkDeviceAddress first_record_ = 0;  // of the run

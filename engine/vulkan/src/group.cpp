@@ -37,7 +37,7 @@ Result<> Group::fill(const seam::Pipeline& pipeline, std::uint32_t set_index, st
 }
 
 Result<> Group::fill_units(std::span<const seam::Binding> bindings) {
-  std::byte* next_address = reinterpret_cast<std::byte*>(&units) + rewrite::first_address_word * sizeof(std::uint32_t);
+  std::size_t next_address = rewrite::first_address_word / 2;
   for (const seam::Binding& binding : bindings) {
     if (rewrite::is_in_table(binding.type)) {
       // A sampler's entry has to name some texture too.
@@ -46,15 +46,14 @@ Result<> Group::fill_units(std::span<const seam::Binding> bindings) {
                               : *std::ranges::find(bindings, BindingType::sampled_texture, &seam::Binding::type);
       FENCELINE_TRY(add_image(descriptors_, shown, &binding.sampler));
     } else {
-      const VkDeviceAddress address = native(binding.buffer).address + binding.buffer.offset;
-      std::memcpy(std::exchange(next_address, next_address + sizeof address), &address, sizeof address);
+      units[next_address++] = address_of(binding.buffer);
     }
   }
   if (descriptors_.images.empty()) return {};
   const auto range = descriptors_.table.allocate(static_cast<std::uint32_t>(descriptors_.images.size()));
   FENCELINE_TRY(range);
   table_range_ = *range;
-  units[0][0] = range->first;
+  units[0] = range->first;
   descriptors_.table.write(range->first, descriptors_.images);
   return {};
 }
@@ -64,6 +63,7 @@ Result<> Group::fill_set(const SetLayout& layout, std::span<const seam::Binding>
   std::vector<VkDescriptorImageInfo>& images = descriptors_.images;
   std::vector<VkDescriptorBufferInfo>& buffers = descriptors_.buffers;
   std::vector<VkWriteDescriptorSet>& writes = descriptors_.writes;
+  dynamic_count = 0;
   buffers.clear();
   writes.clear();
   images.reserve(bindings.size());  // since the writes point into them
@@ -74,7 +74,11 @@ Result<> Group::fill_set(const SetLayout& layout, std::span<const seam::Binding>
     const bool with_sampler = type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     for (const seam::Binding& binding : bindings.first(count)) {
       if (binding.buffer.buffer != nullptr) {
-        buffers.push_back({native(binding.buffer).handle, binding.buffer.offset, binding.size});
+        // As much as can be goes in the dynamic offset, so that it can slide both ways.
+        const std::uint32_t offset = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
+                                         ? dynamic_offsets[dynamic_count++] = binding.buffer.offset % (1U << 31)
+                                         : 0;
+        buffers.push_back({native(binding.buffer).handle, binding.buffer.offset - offset, binding.size});
       } else {
         FENCELINE_TRY(add_image(descriptors_, binding, with_sampler ? &binding.sampler : nullptr));
       }

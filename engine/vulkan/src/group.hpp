@@ -34,6 +34,8 @@ class Group final : public seam::MergingGroup {
   void clear() override;
 
   VkDescriptorSet set{};
+  std::uint32_t dynamic_count = 0;
+  std::array<std::uint32_t, seam::Slides().size()> dynamic_offsets{};
 
  private:
   Result<> fill_units(std::span<const seam::Binding> bindings);

@@ -31,8 +31,14 @@ Result<const SetLayout*> Layouts::set_layout(const seam::SetLayout& declarations
   std::vector<SetLayout::Binding> wanted;
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   DescriptorCounts counts{};
+  // Four sets of two are the eight that every device allows. See seam::Slides.
+  constexpr VkDescriptorType dynamic = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
+  const bool slides = std::ranges::none_of(declarations, [](const seam::Declaration& declaration) {
+    return declaration.type == BindingType::uniform_buffer && declaration.count > 1;
+  });
   for (const seam::Declaration& declaration : declarations) {
-    const VkDescriptorType type = descriptor_type(declaration);
+    VkDescriptorType type = descriptor_type(declaration);
+    if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && slides && counts[dynamic] < seam::Slides().size()) type = dynamic;
     wanted.push_back({declaration.binding, type, declaration.count});
     bindings.push_back({declaration.binding, type, declaration.count, all_stages});
     counts[type] += declaration.count;

@@ -20,7 +20,7 @@ constexpr VkDescriptorType descriptor_type(const seam::Declaration& declaration)
 }
 
 // By VkDescriptorType.
-using DescriptorCounts = std::array<std::uint32_t, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER + 1>;
+using DescriptorCounts = std::array<std::uint32_t, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC + 1>;
 
 // How many sets the next of a row of descriptor pools holds.
 [[nodiscard]] std::uint32_t sets_in_pool(const Context& context, std::size_t pools_before);

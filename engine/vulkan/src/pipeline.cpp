@@ -36,6 +36,12 @@ class Modules {
   std::list<std::string> entry_names_;
 };
 
+bool uses_addresses(const seam::Stage& stage) {
+  return std::ranges::any_of(stage.module.preamble(), [](const seam::spirv::Instruction& type) {
+    return type.op == spv::Op::OpTypePointer && spv::StorageClass(type[1]) == spv::StorageClass::PhysicalStorageBuffer;
+  });
+}
+
 // lavapipe draws simple shaders to one 8-bit target by a short cut that misreads their push constants.
 bool misreads_pushed_constants(const Context& context, const RenderPipelineDesc& desc, const seam::Program& program) {
   return context.can.linear_rasteriser && desc.color.size() == 1 && desc.depth.format == Format::none &&
@@ -61,7 +67,7 @@ class Pipeline::Builder {
     FENCELINE_TRY(check_descriptor_limits(context_, program_.sets));
     const rewrite::Room room{may_push ? context_.properties.limits.maxPushConstantsSize : 0, stage_locations(context_),
                              descriptors_.table.set != VK_NULL_HANDLE};
-    const auto plan = rewrite::plan_as_written(program_, room);
+    const auto plan = rewrite::plan_as_written(program_, streams, room);
     FENCELINE_TRY(plan);
     auto as_written = build_form(*plan, streams, nullptr);
     FENCELINE_TRY(as_written);
@@ -81,8 +87,11 @@ class Pipeline::Builder {
     auto form = std::make_unique<Pipeline>(context_);
     form->merges = plan.merged;
     form->record = plan.record;
-    form->stream_count = static_cast<std::uint32_t>(streams.size());
-    if (seam::shifts_first_stream(streams)) form->shifted_stride.emplace(streams[0].stride);
+    if (!streams.empty()) form->first_stride = seam::ElementSize(streams[0].stride);
+    for (const seam::Stage& stage : program_.stages) {
+      if (uses_addresses(stage)) form->reads_by_address |= stage.phase();
+      if (stage.writes_by_address) form->writes_by_address |= stage.phase();
+    }
     FENCELINE_TRY(lay_out(*form, plan));
 
     std::vector<seam::spirv::Words> words;
@@ -97,7 +106,9 @@ class Pipeline::Builder {
     Modules modules(context_);
     for (std::size_t stage = 0; stage < words.size(); ++stage)
       FENCELINE_TRY(modules.add(program_.stages[stage], words[stage]));
-    FENCELINE_TRY(compile(form->handle, context_, cache_, form->layout, modules.stages, desc_));
+    Desc desc = desc_;
+    if constexpr (requires { desc.streams; }) desc.streams = streams.first(plan.record.bound_streams);
+    FENCELINE_TRY(compile(form->handle, context_, cache_, form->layout, modules.stages, desc));
     context_.set_name(VK_OBJECT_TYPE_PIPELINE, form->handle, desc_.name);
     last_words_ = std::move(words);
     return form;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "group.hpp"
+#include "hazards.hpp"
 
 namespace fenceline::vulkan {
 
@@ -17,12 +18,19 @@ class Pipeline final : public seam::MergingPipeline {
     if (!borrows_handle_) context_.vkDestroyPipeline(context_.device, handle, nullptr);
   }
 
+  void note_addresses(Hazards& hazards) const {
+    hazards.note_anything(reads_by_address, false);
+    hazards.note_anything(writes_by_address, true);
+  }
+
   VkPipeline handle{};
   VkPipelineLayout layout{};
   bool merges = false;
   std::uint32_t pushed_bytes = 0;  // of constants; 0 if they are in its record
-  std::uint32_t stream_count = 0;
-  std::optional<seam::ElementSize> shifted_stride;  // see seam::shifts_first_stream
+  seam::ElementSize first_stride;
+  // Where its own shaders go through addresses, which may lead to any buffer.
+  Phases reads_by_address = 0;
+  Phases writes_by_address = 0;
   std::array<const SetLayout*, max_groups> sets{};  // of those that are bound
   VkDescriptorSet table{};                          // null if it has no group there
   std::uint32_t table_set = 0;

@@ -28,7 +28,7 @@ bool Records::next_block() {
   block_ = scratch_ != nullptr ? scratch_->next_block() : seam::Scratch{};
   if (block_.at.buffer != nullptr) {
     block_memory_ = block_.at.buffer->mapped + block_.at.offset;
-    block_address_ = native(block_.at).address + block_.at.offset;
+    block_address_ = address_of(block_.at);
   }
   aim_at(0);
   return block_.at.buffer != nullptr;

@@ -9,7 +9,7 @@ constexpr std::uint32_t scatter_code[] = {
 #include <scatter.comp.inc>
 };
 
-VkDeviceAddress address_of(const seam::BufferAt& at) { return native(at).address + at.offset; }
+
 
 }  // namespace
 

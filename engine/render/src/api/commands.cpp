@@ -30,6 +30,22 @@ Value in_recording(Core& core, Recording* recording, const Call& call, Steps ste
   return result ? *result : Value();
 }
 
+// These two are kept out of line, so that the paths without the lock save no registers for them.
+[[gnu::noinline]] BufferHandle add_transient_buffer(Core& core, Recording* open, Usage usage, Bytes data, const Call& call) {
+  return in_recording<BufferHandle>(core, open, call, [&](Lock& lock, Recording& recording) {
+    core.reclaimer.catch_up_if_behind(lock);
+    return recording.stream().transient_buffers.add(lock, usage, data, call);
+  });
+}
+
+[[gnu::noinline]] GroupHandle add_transient_group(Core& core, Recording* open, std::span<const Binding> bindings, const Call& call) {
+  return in_recording<GroupHandle>(core, open, call, [&](Lock& lock, Recording& recording) -> Result<GroupHandle> {
+    if (bindings.empty()) return GroupHandle();  // which is what a set without bindings takes
+    core.reclaimer.catch_up_if_behind(lock);
+    return recording.add_transient_group(lock, bindings, call);
+  });
+}
+
 Result<Ticket> submit_and_forget(Core& core, Lock& lock, Recording*& open, const Call& call) {
   FENCELINE_TRY(check_open(open, call));
   if (const Result<> allowed = open->check_between_passes(call); !allowed) {
@@ -56,16 +72,20 @@ Commands::Commands(std::shared_ptr<Core> core, Recording* recording) : core_(std
 
 // The other keeps its device, so that a later use of it can be reported.
 Commands::Commands(Commands&& other) noexcept  // NOLINTNEXTLINE(performance-move-constructor-init)
-    : core_(other.core_), recording_(std::exchange(other.recording_, nullptr)) {}
+    : core_(other.core_), recording_(std::exchange(other.recording_, nullptr)) {
+  if (other.in_pass_ != nullptr) other.in_pass_->close_shortcut();
+}
 
 Commands& Commands::operator=(Commands&& other) noexcept {
   Commands old(std::move(other));
+  if (in_pass_ != nullptr) in_pass_->close_shortcut();
   std::swap(core_, old.core_);
   std::swap(recording_, old.recording_);
   return *this;
 }
 
 Commands::~Commands() {
+  if (in_pass_ != nullptr) in_pass_->close_shortcut();
   if (recording_ == nullptr) return;
   Visit visit(core_->context);
   if (!visit) return;  // the device closes it as it goes
@@ -96,6 +116,8 @@ CopyPass* Commands::begin_copy(Where where) {
                                  [&](Lock& lock, Recording& recording) { return recording.begin_copy(lock, call); });
 }
 
+void Commands::enter_pass() { recording_->open_shortcut(in_pass_); }
+
 void Commands::end_pass(Recording& recording) {
   Core& core = recording.device();
   recording.end_pass();
@@ -106,22 +128,17 @@ void Commands::end_pass(Recording& recording) {
 }
 
 BufferHandle Commands::transient_buffer(Usage usage, Bytes data, Where where) {
-  const Call call{"transient_buffer", where};
-  return in_recording<BufferHandle>(*core_, recording_, call, [&](Lock& lock, Recording& recording) {
-    core_->reclaimer.catch_up_if_behind(lock);
-    return recording.stream().transients.add_buffer(lock, usage, data, call);
-  });
+  if (in_pass_ != nullptr) {
+    if (const BufferHandle buffer = in_pass_->stream().transient_buffers.try_add(usage, data)) return buffer;
+  }
+  return add_transient_buffer(*core_, recording_, usage, data, {"transient_buffer", where});
 }
 
 GroupHandle Commands::transient_group(const List<Binding>& bindings, Where where) {
-  const Call call{"transient_group", where};
-  return in_recording<GroupHandle>(*core_, recording_, call,
-                                   [&](Lock& lock, Recording& recording) -> Result<GroupHandle> {
-                                     if (bindings.empty())
-                                       return GroupHandle();  // which is what a set without bindings takes
-                                     core_->reclaimer.catch_up_if_behind(lock);
-                                     return recording.add_transient_group(lock, bindings, call);
-                                   });
+  if (in_pass_ != nullptr) {
+    if (const GroupHandle group = in_pass_->stream().transient_groups.try_add(bindings)) return group;
+  }
+  return add_transient_group(*core_, recording_, bindings, {"transient_group", where});
 }
 
 void Commands::append(Commands other, Where where) {
@@ -154,10 +171,7 @@ Result<seam::CommandList*> seam::Access::native(Commands& commands, Where where)
   if (!visit) return detail::device_is_dropped();
   auto* list = visit.lock.without([&] {
     return in_recording<CommandList*>(core, commands.recording_, call,
-                                      [&](Lock& lock, Recording& recording) -> Result<CommandList*> {
-                                        FENCELINE_TRY(recording.check_between_passes(call));
-                                        return recording.open_list(lock);
-                                      });
+                                      [&](Lock& lock, Recording& recording) { return recording.lend_list(lock, call); });
   });
   FENCELINE_TRY(check_open(commands.recording_, call));
   if (const std::optional<Error>& failure = commands.recording_->failure()) return *failure;

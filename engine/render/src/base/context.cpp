@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "base/hash.hpp"
+#include <fenceline/seam/hash.hpp>
 
 namespace fenceline::detail {
 namespace {
@@ -20,7 +20,7 @@ Context::Context(std::unique_ptr<seam::Backend> backend, DeviceDesc desc)
       desc_(std::move(desc)),
       info_(info_of(*backend_, desc_)),
       merges_draws_(backend_->merges_draws),
-      identity_(mix(std::chrono::steady_clock::now().time_since_epoch().count(), this)) {}
+      identity_(seam::mix(std::chrono::steady_clock::now().time_since_epoch().count(), this)) {}
 
 Error Context::note(Lock& lock, Error error) {
   if (error.code == ErrorCode::device_lost && !lost_) {

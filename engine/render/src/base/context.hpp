@@ -17,6 +17,11 @@ class Context {
   [[nodiscard]] const DeviceDesc& desc() const { return desc_; }
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
   [[nodiscard]] bool merges_draws() const { return merges_draws_; }
+  // See MergeTrial. Any thread may ask.
+  [[nodiscard]] bool merging_pays() const { return merging_pays_.load(std::memory_order_relaxed); }
+  void set_merging_pays(const Held&, bool pays) {
+    if (pays != merging_pays()) merging_pays_.store(pays, std::memory_order_relaxed);
+  }
   // Tells devices apart. With no global counter to draw on, it is a hash of a time and an address.
   [[nodiscard]] std::uint64_t identity() const { return identity_; }
   [[nodiscard]] Mutex& mutex() { return mutex_; }
@@ -48,6 +53,7 @@ class Context {
   const DeviceInfo info_;
   const bool merges_draws_;
   const std::uint64_t identity_;
+  std::atomic<bool> merging_pays_ = true;
   alignas(64) Mutex mutex_;  // away from what recording threads read
   Gate gate_;
   bool lost_ = false;

@@ -90,7 +90,9 @@ Result<Storage> Allocator::grow(Lock& lock, const StorageRequest& request) {
   const auto usable = [&](std::uint64_t size) {
     return std::clamp(round_up(size, BufferPool::block_step), least, blocks.room_to_grow());
   };
-  std::uint64_t size = usable(context_.within_limit(std::clamp(blocks.size(), mebibyte, 64 * mebibyte), 16));
+  // Draws merge only within a block, so meshes get large ones sooner.
+  const std::uint64_t wanted = request.pool == PoolId::mesh ? std::max(8 * blocks.size(), 8 * mebibyte) : blocks.size();
+  std::uint64_t size = usable(context_.within_limit(std::clamp(wanted, mebibyte, 64 * mebibyte), 16));
   auto buffer = create_buffer(lock, blocks, "pool block", size);
   while (!buffer && buffer.error().code == ErrorCode::out_of_memory && size > least) {
     size = usable(size / 8);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/hash.hpp"
+#include <fenceline/seam/hash.hpp>
 
 namespace fenceline::detail {
 
@@ -12,7 +12,7 @@ std::uint64_t TextureCache::Hash::operator()(const Key& key) const {
   std::uint64_t hash = static_cast<std::uint64_t>(shape.format) << 8 | static_cast<std::uint64_t>(shape.usage);
   for (const std::uint32_t number :
        {shape.size.width, shape.size.height, shape.size.depth * shape.layers, shape.mips}) {
-    hash = mix(hash, number);
+    hash = seam::mix(hash, number);
   }
   return hash ^ hash >> 32;
 }

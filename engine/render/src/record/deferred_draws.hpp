@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fenceline/seam/command_list.hpp>
+#include <fenceline/seam/hash.hpp>
 #include <vector>
 
 namespace fenceline::detail {
@@ -32,13 +33,13 @@ class DeferredDraws {
     std::uint32_t next;
   };
 
-  std::uint32_t& place_of(std::uint64_t state);
+  
 
   std::uint64_t first_state_ = 0;
   std::vector<Entry> entries_;
   std::vector<std::byte> constants_;
   std::vector<Bucket> buckets_;
-  std::vector<std::uint32_t> table_;  // open addressing, from a state to its bucket
+  seam::HashIndex states_;  // numbers the buckets
   std::vector<PipelineHandle> pipelines_;
 };
 

@@ -20,8 +20,8 @@ Result<> encode_dispatch(Stream& stream, const Dispatch& dispatch, const Call& c
   const std::uint32_t most = stream.services.context.info().limits.workgroups;
   const auto& [x, y, z] = resolved.workgroups = dispatch.workgroups;
   if (dispatch.indirect.buffer) {
-    FENCELINE_TRY(resolve_buffer(stream.uses, dispatch.indirect, {Usage::indirect, 4, sizeof(Workgroups)},
-                                 resolved.indirect, call));
+    const Storage* storage = nullptr;
+    FENCELINE_TRY(resolve_buffer(stream, dispatch.indirect, {Usage::indirect, 4, sizeof(Workgroups)}, resolved.indirect, storage, call));
   } else if (std::max({x, y, z}) > most) {
     return misuse(call, x, "x", y, "x", z, " workgroups are too many; this device takes ", most, " along each axis");
   } else if (std::min({x, y, z}) == 0) {

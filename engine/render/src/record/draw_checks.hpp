@@ -25,6 +25,12 @@ inline BufferUse stream_use(const Draw& draw, const StreamLayout& stream, bool i
                              : vertex_use(draw, stream, indexed);
 }
 
+// For seam::Draw::last_vertex, which cannot describe a stream of 4 GiB or more.
+inline constexpr std::uint32_t too_far_to_pull = UINT32_MAX & ~3U;
+inline std::uint32_t last_vertex(const Storage& storage, BufferSlice slice, const StreamLayout& stream) {
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(storage.size - slice.offset - stream.used_bytes, UINT32_MAX)) & ~3U;
+}
+
 inline bool indices_can_reach_a_vertex(const Draw& draw) {
   return draw.index_type != IndexType::uint16 || draw.base_vertex >= -std::int32_t{UINT16_MAX};
 }

@@ -26,20 +26,21 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
 // Sets the count to 0 if the draw cannot draw anything. Such a draw reads nothing, so its ranges are not checked.
 [[gnu::always_inline]] inline Result<> RenderEncoder::resolve_buffers(const Draw& draw, const PipelineFacts& pipeline,
                                                                       const Call& call) {
-  Uses& uses = stream_.uses;
+  const Storage* storage = nullptr;
   const bool indexed = static_cast<bool>(draw.indices.buffer);
   const bool indirect = is_indirect(draw);
   const auto resolve = [&](BufferSlice slice, BufferUse use, seam::BufferAt& at) {
     // An indirect draw's counts are hidden too, and have to be 0 if there are no vertices.
-    if (const Storage* storage = nullptr; indirect && use.usage != Usage::indirect &&
-                                          look_up(uses, slice, {use.usage, 1, 0}, storage) && storage->size == 0) {
+    if (indirect && use.usage != Usage::indirect &&
+                                          look_up(stream_, slice, {use.usage, 1, 0}, storage) && storage->size == 0) {
       resolved_.count = 0;
     }
     if (resolved_.count == 0) use.size = 0;
-    return resolve_buffer(uses, slice, use, at, call);
+    return resolve_buffer(stream_, slice, use, at, storage, call);
   };
 
   resolved_.indices = resolved_.indirect = {};
+  streams_allow_merging_ = true;
   if (indexed) {
     if (draw.index_type > IndexType::uint32) [[unlikely]]
       return misuse(call, bad_enumerator("IndexType", draw.index_type, IndexType::uint32));
@@ -52,6 +53,9 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
       return misuse(call, "no 16-bit index can make up for a base_vertex of ", draw.base_vertex);
     const BufferUse use = indirect ? use_through(stream, 0) : stream_use(draw, stream, indexed);
     FENCELINE_TRY(resolve(draw.vertices.streams[index], use, resolved_.vertices[index]));
+    if (index < pipeline.record.bound_streams) continue;
+    resolved_.last_vertex[index] = last_vertex(*storage, draw.vertices.streams[index], stream);
+    streams_allow_merging_ &= resolved_.last_vertex[index] != too_far_to_pull;
   }
   if (!indirect) return {};
   const std::uint64_t size =
@@ -86,7 +90,7 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
     Result<> resolved = detail::resolve_inputs(stream_, draw, pipeline, merged ? pipeline.merged : pipeline.as_written,
                                                targets_.all(), forms_, resolved_, call);
     if (resolved || !merged) return resolved;
-    pass_.choice.give_up();
+    choice_.give_up();
   }
 }
 
@@ -95,27 +99,29 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   if (pipeline == nullptr) return stream_.uses.explain_unusable(draw.pipeline, call);
   const PipelineFacts& facts = pipeline->facts;
   FENCELINE_TRY(resolve_all_but_inputs(draw, facts, call));
-  pass_.choice.note_joined(stream_.counts.draws - pass_.draws_counted);
+  choice_.note_joined(stream_.counts.draws - pass_.draws_counted);
   pass_.draws_counted = ++stream_.counts.draws;
 
   const bool shows = resolved_.count != 0 && !pass_.scissor_is_empty && !pass_.viewport_is_empty;
-  const bool can_merge = shows && facts.merged.native != nullptr && !is_indirect(draw);
+  const bool has_record = shows && facts.merged.native != nullptr && !is_indirect(draw);
+  const bool can_merge = has_record && pass_.may_merge && streams_allow_merging_;
   const std::uint64_t state = can_merge || may_reorder ? state_of(draw, resolved_, facts) : 0;
   DeferredDraws::Bucket* bucket = shows && may_reorder ? deferred_.bucket_for(state, draw.pipeline) : nullptr;
-  bool merged = can_merge &&
-                (bucket != nullptr ? bucket->count >= MergeChoice::draws_before_merging : pass_.choice.merges(state));
+
+  bool merged = can_merge && (bucket != nullptr ? bucket->count >= MergeChoice::draws_before_merging
+                                                : choice_.merges(state, draw.pipeline));
   const bool chosen = merged;
   FENCELINE_TRY(resolve_inputs(draw, facts, merged, call));
   if (bucket != nullptr && merged != chosen) bucket->count = 0;
   if (!merged) ++stream_.counts.unmerged_draws;
-  if (!merged && can_merge) stream_.transients.note_spared(facts.record.bytes() + sizeof(seam::Run::Command));
+  if (!merged && has_record) stream_.transients.note_spared(facts.record.bytes() + sizeof(seam::Run::Command));
 
   if (bucket != nullptr) {
     deferred_.defer(*bucket, resolved_, facts.constants_bytes);
   } else if (shows) {
-    if (!can_merge) pass_.choice.interrupt();
+    if (!can_merge) choice_.interrupt();
     pass_.list->draw(resolved_);
-    run_.follow(stream_, draw, *pipeline, forms_);
+    run_.follow(stream_, draw, *pipeline, forms_, resolved_);
   }
   return {};
 }

@@ -19,7 +19,7 @@ Result<> check_not_sampled(Resources& resources, const Groups& groups, const For
                            const Call& call) {
   for (std::uint32_t set = 0; set < max_groups; ++set) {
     if (forms[set] == nullptr) continue;
-    for (const auto& [binding, texture, _] : forms[set]->watched) {
+    for (const auto& [binding, _] : forms[set]->watched) {
       if (binding->type != BindingType::sampled_texture || binding->texture != stored.texture ||
           !holds(binding->mips, stored.mips.first))
         continue;
@@ -59,22 +59,32 @@ Error explain_constants(Resources& resources, PipelineHandle pipeline, std::size
                 " are given; in std430, a vec3 or a vec4 starts at a multiple of 16");
 }
 
-Result<> check_watched(Uses& uses, const Groups& groups, const Forms& forms, std::span<const seam::Subresource> targets,
+void note_read(Stream& stream, const Storage& storage, std::uint64_t offset, Usage usage, std::uint64_t size) {
+  stream.lists.open()->note(usage == Usage::indirect
+                                ? seam::Use::of(storage.at, offset, size, seam::phase::indirect, false)
+                                : seam::Use::of(storage.at, offset, storage.size - offset, seam::phase::vertex, false));
+}
+
+Result<> check_watched(Stream& stream, const Groups& groups, const Forms& forms, std::span<const seam::Subresource> targets,
                        std::uint64_t resize_count, const Call& call) {
+  Uses& uses = stream.uses;
   for (std::uint32_t set = 0; set < max_groups; ++set) {
-    if (forms[set] == nullptr) continue;
-    for (const auto& [binding, texture, written] : forms[set]->watched) {
-      if (texture == nullptr) {
-        uses.note_write(binding->buffer.buffer, resize_count);
+    if (forms[set] == nullptr || forms[set]->watched.empty()) continue;
+    
+    for (const auto& [binding, use] : forms[set]->watched) {
+      stream.lists.open()->note(use);
+      if (binding->type == BindingType::storage_buffer || binding->type == BindingType::uniform_buffer) {
+        if (use.writes) uses.note_write(binding->buffer.buffer, resize_count);
         continue;
       }
       for (const seam::Subresource& target : targets) {
-        if (target.texture != texture || !holds(binding->mips, target.mip)) continue;
+        if (target.texture != use.object || !holds(binding->mips, target.mip)) continue;
         return misuse(call, describe_mips(uses.resources(), groups[set], *binding),
                       ", which this pass draws to; draw to another texture or mip");
       }
-      if (written) FENCELINE_TRY(check_not_sampled(uses.resources(), groups, forms, *binding, call));
+      if (use.writes) FENCELINE_TRY(check_not_sampled(uses.resources(), groups, forms, *binding, call));
     }
+    if (!targets.empty()) uses.note_checked(*forms[set]);
   }
   return {};
 }

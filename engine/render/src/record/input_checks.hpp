@@ -14,21 +14,31 @@ struct BufferUse {
   std::string_view hint{};  // for when the size is wrong
 };
 
+// Tells the list of a read from a buffer that shaders can write. Only an indirect buffer's range is known.
+[[gnu::noinline]] void note_read(Stream& stream, const Storage& storage, std::uint64_t offset, Usage usage, std::uint64_t size);
+
 // Finds the storage of a live buffer, and returns whether it allows a use.
-[[gnu::always_inline]] inline bool look_up(Uses& uses, BufferSlice slice, const BufferUse& use,
+[[gnu::always_inline]] inline bool look_up(Stream& stream, BufferSlice slice, const BufferUse& use,
                                            const Storage*& storage) {
-  const Shared<BufferKind>* buffer = uses.look_up(slice.buffer);
+  const Shared<BufferKind>* buffer = stream.uses.look_up(slice.buffer);
   if (buffer == nullptr) [[unlikely]]
     return false;
   storage = &buffer->current();
+  if (has(buffer->usage, Usage::storage)) [[unlikely]]
+    note_read(stream, *storage, slice.offset, use.usage, use.size);
   return has(buffer->usage, use.usage) && (slice.offset & (use.alignment - 1)) == 0 &&
          fits(slice.offset, use.size, storage->size);
 }
 
 // The form of a live group, if it has been found to fit the layout and is still whole; or else null.
-[[gnu::always_inline]] inline const GroupForm* look_up(Uses& uses, GroupHandle handle, const FormLayout* layout) {
-  const Shared<GroupKind>* group = uses.look_up(handle);
+[[gnu::always_inline]] inline const GroupForm* look_up(Uses& uses, GroupHandle handle, const FormLayout* layout,
+                                                       const seam::Slides*& slides) {
+  const Shared<GroupKind>* group = uses.look_up(handle, slides);
   return group != nullptr ? group->form_for(layout) : nullptr;
+}
+
+[[gnu::always_inline]] inline bool needs_watching(const Uses& uses, const GroupForm& form, const PipelineFacts& pipeline) {
+  return !form.watched.empty() && (pipeline.compute || pipeline.writes || !uses.is_checked(form));
 }
 
 inline bool has_constants_for(const PipelineFacts& pipeline, Bytes constants) {
@@ -47,16 +57,15 @@ using Forms = std::array<const GroupForm*, max_groups>;
 // the one as written would not.
 Result<const GroupForm*> add_form(Stream& stream, const FormRequest& request, const Call& call);
 
-// Fails if the groups name what the pass draws to, or sample a mip that is written through them. Notes the buffers that
-// are written.
-Result<> check_watched(Uses& uses, const Groups& groups, const Forms& forms, std::span<const seam::Subresource> targets,
+// Fails if the groups name what the pass draws to, or sample a mip that is written through them. Notes what they use.
+Result<> check_watched(Stream& stream, const Groups& groups, const Forms& forms, std::span<const seam::Subresource> targets,
                        std::uint64_t resize_count, const Call& call);
 
-[[gnu::always_inline]] inline Result<> resolve_buffer(Uses& uses, BufferSlice slice, const BufferUse& use,
-                                                      seam::BufferAt& resolved, const Call& call) {
-  const Storage* storage = nullptr;
-  if (!look_up(uses, slice, use, storage)) [[unlikely]]
-    return explain_buffer(uses, slice, use, storage, call);
+[[gnu::always_inline]] inline Result<> resolve_buffer(Stream& stream, BufferSlice slice, const BufferUse& use,
+                                                      seam::BufferAt& resolved, const Storage*& storage, const Call& call) {
+  storage = nullptr;
+  if (!look_up(stream, slice, use, storage)) [[unlikely]]
+    return explain_buffer(stream.uses, slice, use, storage, call);
   resolved = storage->plus(slice.offset);
   return {};
 }
@@ -74,7 +83,8 @@ template <class Command>
   resolved.groups = {};
   for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
     if (form.sets[set] == nullptr) continue;
-    const GroupForm* group = look_up(uses, command.groups[set], form.sets[set]);
+    const seam::Slides* slides = nullptr;
+    const GroupForm* group = look_up(uses, command.groups[set], form.sets[set], slides);
     if (group == nullptr) [[unlikely]] {
       const auto added =
           add_form(stream, {command.groups[set], command.pipeline, form, set, stream.lists.open()}, call);
@@ -83,11 +93,12 @@ template <class Command>
     }
     forms[set] = group;
     resolved.groups[set] = group->native.get();
-    watched |= !group->watched.empty();
+    resolved.slides[set] = slides != nullptr ? group->slides_for(*slides) : seam::Slides{};
+    watched |= needs_watching(uses, *group, pipeline);
   }
   if (!has_constants_for(pipeline, command.constants)) [[unlikely]]
     return explain_constants(uses.resources(), command.pipeline, command.constants.size(), call);
-  if (watched) FENCELINE_TRY(check_watched(uses, command.groups, forms, targets, resize_count, call));
+  if (watched) FENCELINE_TRY(check_watched(stream, command.groups, forms, targets, resize_count, call));
   resolved.pipeline = form.native;
   resolved.constants = command.constants.data();
   return {};

@@ -17,6 +17,7 @@ Result<> Lists::begin(Lock& lock, seam::Backend& backend, Queue queue, seam::Scr
   state_.queue = queue;
   state_.open = state_.sequence.emplace_back(own[state_.own_count++].get());
   state_.timers_in_open_list = 0;
+  state_.has_passes = false;
   return {};
 }
 
@@ -27,6 +28,8 @@ void Lists::abandon() {
 }
 
 void Lists::append(const Lists& part) {
+  if (!state_.first_with_swapchain && part.state_.first_with_swapchain)
+    state_.first_with_swapchain = state_.sequence.size() + *part.state_.first_with_swapchain;
   std::ranges::copy(part.state_.sequence, std::back_inserter(state_.sequence));
   std::ranges::copy(part.state_.timed_passes, std::back_inserter(state_.timed_passes));
 }

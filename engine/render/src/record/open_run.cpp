@@ -14,7 +14,7 @@ bool OpenRun::were_locks_rare(const Stream& stream) {
 }
 
 void OpenRun::remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline,
-                       const Forms& forms) {
+                       const Forms& forms, const seam::Draw& resolved) {
   run_->locks_are_rare = were_locks_rare(stream);
   pipeline_handle_ = draw.pipeline;
   pipeline_ = &pipeline;
@@ -28,7 +28,7 @@ void OpenRun::remember(const Stream& stream, const Draw& draw, const Shared<Pipe
     if (group.form_for(forms[set]->layout) != forms[set]) return close();
     sets_[set_count_++] = {
         set,        facts.record.offset_of(set), facts.record.units[set], draw.groups[set], &group.forms, newest,
-        forms[set], forms[set]->layout};
+        forms[set]->layout, seam::Run::slid(forms[set]->units, resolved.slides[set])};
   }
 }
 

@@ -13,9 +13,9 @@ class OpenRun {
   // Makes the next draw take every check.
   void close() const { run_->room = 0; }
   // Call after a draw that has taken every check has gone to the list.
-  void follow(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms) {
+  void follow(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms, const seam::Draw& resolved) {
     if (stream.failure) close();
-    if (run_->room > 0) remember(stream, draw, pipeline, forms);
+    if (run_->room > 0) remember(stream, draw, pipeline, forms, resolved);
   }
 
   // Adds a draw to the run if it passes its checks and fits there. Anything else, right or wrong, is left to the
@@ -32,8 +32,8 @@ class OpenRun {
     GroupHandle handle;
     const std::atomic<GroupForm*>* forms;
     const GroupForm* newest;  // for as long as that is so, the group has not changed
-    const GroupForm* form;
-    const FormLayout* layout;  // the form's
+    const FormLayout* layout;
+    seam::GroupUnits contents;
 
     [[nodiscard]] bool is_bound() const { return units == 0; }
   };
@@ -41,9 +41,11 @@ class OpenRun {
   template <bool indexed>
   [[gnu::always_inline]] bool join(Stream& stream, const Draw& draw);
   bool put_groups(Uses& uses, const Draw& draw, std::byte* record);
-  static bool is_bound(Uses& uses, BufferSlice slice, const BufferUse& use, const seam::ElementSize* element,
+  static bool put_stream(Stream& stream, const Draw& draw, const PipelineFacts& pipeline, std::uint32_t which, bool indexed,
+ std::uint32_t vertex_shift, std::byte* record);
+  static bool is_bound(Stream& stream, BufferSlice slice, const BufferUse& use, const seam::ElementSize* element,
                        seam::BufferAt bound, std::uint32_t& shift);
-  void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms);
+  void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms, const seam::Draw& resolved);
   bool were_locks_rare(const Stream& stream);
 
   seam::Run* run_ = &none_;
@@ -59,28 +61,45 @@ class OpenRun {
 // What it writes to the next record does no harm if the draw then does not join.
 [[gnu::always_inline]] inline bool OpenRun::put_groups(Uses& uses, const Draw& draw, std::byte* record) {
   for (const Set& last : std::span(sets_.data(), set_count_)) {
-    const GroupForm* form = last.form;
     if (draw.groups[last.index] == last.handle) {
       if (last.forms->load(std::memory_order_relaxed) != last.newest) [[unlikely]]
         return false;
-    } else {
-      if (last.is_bound()) [[unlikely]]
-        return false;
-      form = look_up(uses, draw.groups[last.index], last.layout);
-      if (form == nullptr || !form->watched.empty()) [[unlikely]]
-        return false;
+      if (!last.is_bound()) seam::Run::put(record + last.offset, last.contents, last.units);
+      continue;
     }
-    if (last.units > 0) seam::Run::put(record + last.offset, form->units, last.units);
+    if (last.is_bound()) [[unlikely]]
+      return false;
+    const seam::Slides* slides = nullptr;
+    const GroupForm* form = look_up(uses, draw.groups[last.index], last.layout, slides);
+    if (form == nullptr || needs_watching(uses, *form, pipeline_->facts)) [[unlikely]]
+      return false;
+    if (slides == nullptr) {
+      seam::Run::put(record + last.offset, form->units, last.units);
+    } else {
+      seam::Run::put(record + last.offset, seam::Run::slid(form->units, form->slides_for(*slides)), last.units);
+    }
   }
   return true;
 }
 
+[[gnu::always_inline]] inline bool OpenRun::put_stream(Stream& stream, const Draw& draw, const PipelineFacts& pipeline,
+                                                       std::uint32_t which, bool indexed, std::uint32_t vertex_shift, std::byte* record) {
+  const BufferSlice slice = draw.vertices.streams[which];
+  const StreamLayout& layout = pipeline.streams[which];
+  const Storage* storage = nullptr;
+  if (!look_up(stream, slice, stream_use(draw, layout, indexed), storage)) [[unlikely]]
+    return false;
+  const std::uint32_t last = last_vertex(*storage, slice, layout);
+  seam::Run::put(record + pipeline.record.offset_of_stream(which), storage->plus(slice.offset), last, vertex_shift);
+  return last != too_far_to_pull;
+}
+
 // Whether a buffer allows a use, and lies where the run has its own bound: once shifted, if it has an element size.
-[[gnu::always_inline]] inline bool OpenRun::is_bound(Uses& uses, BufferSlice slice, const BufferUse& use,
+[[gnu::always_inline]] inline bool OpenRun::is_bound(Stream& stream, BufferSlice slice, const BufferUse& use,
                                                      const seam::ElementSize* element, seam::BufferAt bound,
                                                      std::uint32_t& shift) {
   const Storage* storage = nullptr;
-  if (!look_up(uses, slice, use, storage)) [[unlikely]]
+  if (!look_up(stream, slice, use, storage)) [[unlikely]]
     return false;
   seam::BufferAt at = storage->plus(slice.offset);
   if (element != nullptr) shift = element->shift(at);
@@ -103,7 +122,7 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   if constexpr (indexed) {
     const seam::ElementSize width = seam::ElementSize::of(draw.index_type);
     if (draw.index_type != run.index_type || !indices_can_reach_a_vertex(draw) ||
-        !is_bound(stream.uses, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count), &width,
+        !is_bound(stream, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count), &width,
                   run.indices, index_shift)) [[unlikely]] {
       return false;
     }
@@ -112,17 +131,19 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   }
   const auto stream_is_bound = [&](std::uint32_t which, bool shifts) {
     const StreamLayout& layout = pipeline.streams[which];
-    return is_bound(stream.uses, draw.vertices.streams[which],
+    return is_bound(stream, draw.vertices.streams[which],
                     shifts ? vertex_use(draw, layout, indexed) : stream_use(draw, layout, indexed),
                     shifts ? &layout.stride : nullptr, run.vertices[which], vertex_shift);
   };
   std::uint32_t index = 0;
-  if (pipeline.shifts_vertices) [[likely]] {
+  if (pipeline.record.shifts_vertices) [[likely]] {
     if (!stream_is_bound(index++, true)) [[unlikely]]
       return false;
   }
-  for (; index < pipeline.stream_count; ++index) [[unlikely]] {
-    if (!stream_is_bound(index, false)) return false;
+  for (; index < pipeline.stream_count; ++index) {
+    if (index < pipeline.record.bound_streams ? !stream_is_bound(index, false)
+                                              : !put_stream(stream, draw, pipeline, index, indexed, vertex_shift, run.record)) [[unlikely]]
+      return false;
   }
 
   --run.room;

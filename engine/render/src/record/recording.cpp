@@ -31,9 +31,12 @@ void Recording::end_list(Lock& lock) {
 }
 
 Result<GroupHandle> Recording::add_transient_group(Lock& lock, std::span<const Binding> bindings, const Call& call) {
+  if (const GroupHandle alike = stream_.transient_groups.try_add(lock, bindings)) return alike;
   const auto list = open_list(lock);
   FENCELINE_TRY(list);
-  return stream_.transients.add_group(lock, bindings, **list, call);
+  auto group = stream_.transients.add_group(lock, bindings, **list, call);
+  if (group) stream_.transient_groups.remember(*group, bindings);
+  return group;
 }
 
 Result<> Recording::check_between_passes(const Call& call) const {
@@ -47,6 +50,24 @@ Result<> Recording::prepare_pass(Lock& lock, const Call& call) {
   return {};
 }
 
+// For a pass whose textures are known, and that has recorded nothing yet.
+Result<> Recording::follow_swapchain() {
+  if (!stream_.uses.has_swapchain()) return {};
+  if (stream_.lists.should_split_for_swapchain()) {
+    Lock lock(context().mutex());
+    end_list(lock);
+    FENCELINE_TRY(open_list(lock));
+  }
+  stream_.lists.note_swapchain();
+  return {};
+}
+
+Result<seam::CommandList*> Recording::lend_list(Lock& lock, const Call& call) {
+  FENCELINE_TRY(prepare_pass(lock, call));
+  stream_.lists.note_swapchain();  // the user's commands may name anything
+  return stream_.lists.open();
+}
+
 void Recording::enter_pass(const Held& held, PassKind kind) {
   pass_ = kind;
   (void)context().gate().enter(held, pass_visitor_);  // this thread is inside already, so it is not refused
@@ -54,7 +75,13 @@ void Recording::enter_pass(const Held& held, PassKind kind) {
 
 [[gnu::flatten]] Result<RenderPass*> Recording::begin_render(Lock& lock, const RenderPassDesc& desc, const Call& call) {
   FENCELINE_TRY(prepare_pass(lock, call));
-  FENCELINE_TRY(lock.without([&] { return render_.begin(desc, call); }));
+  FENCELINE_TRY(lock.without([&]() -> Result<> {
+    auto pass = render_.resolve(desc, call);
+    FENCELINE_TRY(pass);
+    FENCELINE_TRY(follow_swapchain());
+    render_.begin(*pass, desc.name);
+    return {};
+  }));
   enter_pass(lock, PassKind::render);
   return &render_pass_;
 }
@@ -76,9 +103,15 @@ void Recording::end_pass() {
   switch (std::exchange(pass_, PassKind::none)) {
     case PassKind::render: render_.end(); break;
     case PassKind::compute: stream_.lists.open()->end_compute(); break;
-    case PassKind::copy: copies_.end(); break;
+    case PassKind::copy:
+      if (const Result<> followed = stream_.failure ? Result<>() : follow_swapchain(); !followed) fail(followed.error());
+      copies_.end();
+      break;
     case PassKind::none: break;
   }
+  stream_.lists.note_pass();
+  close_shortcut();
+  stream_.transient_buffers.publish();
 }
 
 void Recording::orphan() {
@@ -110,7 +143,7 @@ Result<> Recording::append(Lock& lock, Recording& part, const Call& call) {
   if (stream_.failure) return *stream_.failure;
   uses.release_swapchain();  // its own frame keeps it
   return Work{opening_.label.queue, stream_.lists.sequence(), uses.after(), nullptr,
-              uses.writes(),        opening_.label.where};
+              uses.writes(),        opening_.label.where, stream_.lists.count_without_swapchain()};
 }
 
 void Recording::discard(Lock& lock) {

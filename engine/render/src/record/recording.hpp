@@ -32,6 +32,8 @@ class alignas(64) Recording {
 
   // Begins a list if none is open.
   Result<seam::CommandList*> open_list(Lock& lock);
+  // The same, for the user's own commands.
+  Result<seam::CommandList*> lend_list(Lock& lock, const Call& call);
   Result<GroupHandle> add_transient_group(Lock& lock, std::span<const Binding> bindings, const Call& call);
 
   // A pass keeps the device from going, from when it begins until `leave_pass`.
@@ -41,6 +43,14 @@ class alignas(64) Recording {
   // Call it with the lock let go.
   void end_pass();
   void leave_pass(const Held& held) { context().gate().leave(held, pass_visitor_); }
+  // Makes `place` point to this until the pass ends. Only then may its Commands come here without the lock.
+  void open_shortcut(Recording*& place) {
+    place = this;
+    shortcut_ = &place;
+  }
+  void close_shortcut() {
+    if (shortcut_ != nullptr) *std::exchange(shortcut_, nullptr) = nullptr;
+  }
   [[nodiscard]] PassKind pass() const { return pass_; }
   [[nodiscard]] Result<> check_between_passes(const Call& call) const;
   // Its Commands has gone during a pass, so the end of that must close it.
@@ -74,7 +84,7 @@ class alignas(64) Recording {
   void discard(Lock& lock);
   // With the ticket of its submission, or with none.
   void close(const Held& held, std::optional<Ticket> ticket) {
-    stream_.transients.close(held, ticket, opening_.label.where);
+    stream_.close(held, ticket, opening_.label.where);
   }
 
   // Whether the times of its passes are those for Device::pass_times.
@@ -96,6 +106,7 @@ class alignas(64) Recording {
 
   [[nodiscard]] Context& context() const { return stream_.services.context; }
   Result<> prepare_pass(Lock& lock, const Call& call);
+  Result<> follow_swapchain();
   void enter_pass(const Held& held, PassKind kind);
   void end_list(Lock& lock);
 
@@ -104,6 +115,7 @@ class alignas(64) Recording {
   RenderEncoder render_{stream_};
   CopyEncoder copies_{stream_};
   Gate::Visitor pass_visitor_;
+  Recording** shortcut_ = nullptr;
   RenderPass render_pass_{*this};
   ComputePass compute_pass_{*this};
   CopyPass copy_pass_{*this};

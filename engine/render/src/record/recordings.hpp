@@ -26,7 +26,10 @@ class Recordings final : Retirer {
   // Makes spares of those that have been reclaimed.
   void recycle_reclaimed(Lock& lock);
   [[nodiscard]] bool has_spare(const Held& held) const { return !spares_.empty(held); }
-  void sweep(Lock& lock, Sweep which) { spares_.sweep(lock, which); }
+  void sweep(Lock& lock, Sweep which) {
+    spares_.sweep(lock, which);
+    services_.resources.sweep(lock, which);
+  }
 
   [[nodiscard]] const std::vector<PassTime>& pass_times(const Held&) const { return pass_times_; }
 

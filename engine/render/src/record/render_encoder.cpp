@@ -4,17 +4,18 @@
 
 namespace fenceline::detail {
 
-Result<> RenderEncoder::begin(const RenderPassDesc& desc, const Call& call) {
-  auto pass = targets_.resolve(desc, call);
-  FENCELINE_TRY(pass);
-  pass->label = stream_.label_pass(desc.name);
-  pass_ = {.list = stream_.lists.open(), .draws_counted = stream_.counts.draws};
-  pass_.list->begin_render(*pass);
-  if (stream_.services.context.merges_draws()) run_.attach(static_cast<seam::MergingList*>(pass_.list)->run);
-  return {};
+void RenderEncoder::begin(seam::RenderPass& pass, std::string_view name) {
+  const Context& context = stream_.services.context;
+  pass.label = stream_.label_pass(name);
+  pass_ = {.list = stream_.lists.open(), .may_merge = context.merging_pays(), .draws_counted = stream_.counts.draws};
+  choice_.begin_pass(stream_.counts.draws == 0);
+  stream_.uses.begin_render();
+  pass_.list->begin_render(pass);
+  if (context.merges_draws()) run_.attach(static_cast<seam::MergingList*>(pass_.list)->run);
 }
 
 void RenderEncoder::end() {
+  choice_.note_joined(stream_.counts.draws - pass_.draws_counted);
   issue_deferred_draws();
   pass_.list->end_render();
 }
@@ -26,7 +27,7 @@ void RenderEncoder::issue_deferred_draws() {
 
 void RenderEncoder::interrupt_run() {
   issue_deferred_draws();
-  pass_.choice.interrupt();
+  choice_.interrupt();
 }
 
 Result<> RenderEncoder::set_viewport(Rect viewport, const Call& call) {

@@ -12,7 +12,9 @@ class RenderEncoder {
  public:
   explicit RenderEncoder(Stream& stream) : stream_(stream), targets_(stream.uses) {}
 
-  Result<> begin(const RenderPassDesc& desc, const Call& call);
+  // Checks the targets of a pass, which `begin` then starts in the open list.
+  Result<seam::RenderPass> resolve(const RenderPassDesc& desc, const Call& call) { return targets_.resolve(desc, call); }
+  void begin(seam::RenderPass& pass, std::string_view name);
   void end();
 
   [[nodiscard]] OpenRun& run() { return run_; }
@@ -29,7 +31,7 @@ class RenderEncoder {
   struct Pass {
     seam::CommandList* list = nullptr;
     const PipelineFacts* checked_pipeline = nullptr;  // it fits the targets
-    MergeChoice choice{};
+    bool may_merge = false;
     std::uint32_t draws_counted = 0;  // up to the last that took the full path
     bool scissor_is_empty = false;
     bool viewport_is_empty = false;
@@ -44,6 +46,8 @@ class RenderEncoder {
   OpenRun run_;
   Stream& stream_;
   Pass pass_;
+  MergeChoice choice_;
+  bool streams_allow_merging_ = true;  // of the draw in hand
   seam::Draw resolved_;  // kept, since clearing a new one would cost as much as filling it
   Forms forms_{};
   Targets targets_;

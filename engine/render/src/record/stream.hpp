@@ -1,7 +1,7 @@
 #pragma once
 
 #include "record/lists.hpp"
-#include "record/transients.hpp"
+#include "record/transient_groups.hpp"
 #include "record/uses.hpp"
 
 namespace fenceline::detail {
@@ -24,6 +24,12 @@ struct Stream {
     return services.context.desc().time_passes ? lists.time_pass(name) : seam::PassLabel{name};
   }
 
+  void close(const Held& held, std::optional<Ticket> ticket, Where where) {
+    transient_groups.close(held, where);
+    transient_buffers.close(held, where);
+    transients.close(held, ticket, where);
+  }
+
   void reset(Lock& lock) {
     counts = {};
     uses.reset();
@@ -38,6 +44,8 @@ struct Stream {
   std::optional<Error> failure;  // the first one sticks: later commands do nothing, and the submit returns it
   Lists lists;
   Transients transients;
+  TransientBuffers transient_buffers{services, transients};
+  TransientGroups transient_groups{services, transient_buffers};
 };
 
 }  // namespace fenceline::detail

@@ -20,27 +20,22 @@ Result<BufferHandle> Transients::add_buffer(Lock& lock, PoolId pool, const Buffe
   return with_reserve(lock, request.size, [&] { return services_.buffers.add(lock, request, desc.usage, origin); });
 }
 
-[[gnu::flatten]] Result<BufferHandle> Transients::add_buffer(Lock& lock, Usage usage, Bytes data, const Call& call) {
-  constexpr std::string_view name = "transient";
-  FENCELINE_TRY(Buffers::check_usage(name, usage, call));
-  auto buffer =
-      add_buffer(lock, PoolId::dynamic, {.name = name, .usage = usage, .data = data}, {name, call.where, true});
-  FENCELINE_TRY(buffer);
-  state_.buffers.push_back(*buffer);
-  services_.direct_writes.write(lock, services_.resources.at(*buffer).first_storage.mapped(), data);
+[[gnu::flatten]] Result<BufferHandle> Transients::add_buffer(Lock& lock, Usage usage, std::uint64_t size, const Call& call) {
+  auto buffer = add_buffer(lock, PoolId::dynamic, {.name = name, .usage = usage, .size = size}, {name, call.where, true});
+  if (buffer) state_.buffers.push_back(*buffer);
   return buffer;
 }
 
 Result<GroupHandle> Transients::add_group(Lock& lock, std::span<const Binding> bindings, seam::CommandList& list,
                                           const Call& call) {
-  auto group = services_.groups.add(lock, {"transient", call.where, true}, bindings, call, &list);
+  auto group = services_.groups.add(lock, {name, call.where, true}, bindings, call, &list);
   if (group) state_.groups.push_back(*group);
   return group;
 }
 
 [[gnu::flatten]] Result<BufferHandle> Transients::add_readback(Lock& lock, std::uint64_t size, const Call& call) {
-  constexpr std::string_view name = "read-back";
-  auto buffer = add_buffer(lock, PoolId::readback, {.name = name, .size = size}, {name, call.where});
+  constexpr std::string_view title = "read-back";
+  auto buffer = add_buffer(lock, PoolId::readback, {.name = title, .size = size}, {title, call.where});
   if (buffer) state_.readbacks.push_back(*buffer);
   return buffer;
 }
@@ -69,14 +64,16 @@ Result<MipFilter> Transients::mip_filter(Lock& lock, const Call& call) {
   return state_.mip_loan->filter;
 }
 
+std::uint64_t Transients::block_size_after(std::uint64_t bytes) const {
+  return std::clamp(3 * bytes, block_bytes, round_down(services_.context.within_limit(512 << 10, 128), block_bytes));
+}
+
 seam::Scratch Transients::next_block() {
   if (failure_) return {};
   state_.last_block = std::exchange(state_.unused_scratch, {});
   if (state_.last_block.size >= block_bytes) return state_.last_block;
 
-  // A long recording gets longer blocks, and so takes the lock less often.
-  const std::uint64_t longest = round_down(services_.context.within_limit(512 << 10, 128), block_bytes);
-  const std::uint64_t size = std::clamp(3 * state_.bytes_in_blocks, block_bytes, longest);
+  const std::uint64_t size = block_size_after(state_.bytes_in_blocks);
   Lock lock(services_.context.mutex());
   const auto storage = allocate_scratch(lock, size);
   if (!storage) {

@@ -12,7 +12,10 @@ class Transients final : public seam::ScratchSource {
   Transients(const RecordingServices& services, std::optional<Error>& failure)
       : services_(services), failure_(failure) {}
 
-  Result<BufferHandle> add_buffer(Lock& lock, Usage usage, Bytes data, const Call& call);
+  static constexpr std::string_view name = "transient";
+
+  // These make resources of their own. TransientBuffers and TransientGroups spare most transient ones that.
+  Result<BufferHandle> add_buffer(Lock& lock, Usage usage, std::uint64_t size, const Call& call);
   Result<GroupHandle> add_group(Lock& lock, std::span<const Binding> bindings, seam::CommandList& list,
                                 const Call& call);
   // The buffer outlives the recording, so the caller gives it an owner.
@@ -23,6 +26,8 @@ class Transients final : public seam::ScratchSource {
   // What a draw would have taken had it been merged. The reserve counts that too, so the order of draws fails no frame.
   void note_spared(std::uint64_t bytes) { state_.spared_bytes += bytes; }
 
+  // A long recording gets longer blocks, and so takes the lock less often.
+  [[nodiscard]] std::uint64_t block_size_after(std::uint64_t bytes) const;
   seam::Scratch next_block() override;
   void give_back(std::uint64_t bytes) override;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fenceline/seam/hash.hpp>
+
 #include "record/services.hpp"
 
 namespace fenceline::detail {
@@ -20,6 +22,21 @@ class Uses {
     }
     return shared;
   }
+  // The same for a group, with the slides of a transient one that has any.
+  [[nodiscard, gnu::always_inline]] const Shared<GroupKind>* look_up(GroupHandle handle, const seam::Slides*& slides) {
+    Registry<GroupKind>& groups = resources_.of(handle);
+    const Shared<GroupKind>* group = groups.find_whole(handle);
+    if (group == nullptr) {
+      const Traits<GroupKind>::Part* part = groups.parts().find(handle);
+      if (part == nullptr) [[unlikely]]
+        return nullptr;
+      group = part->of_whole;
+      slides = &part->slides;
+    }
+    group->arrival.add_to(state_.after);
+    return group;
+  }
+
   // What a live handle names, or a misuse.
   template <class Kind>
   Result<const Shared<Kind>*> find(Handle<Kind> handle, const Call& call) {
@@ -35,6 +52,11 @@ class Uses {
     return misuse(call, resources_.of(handle).explain_unusable(lock, handle));
   }
 
+  // What a form watches has to be looked at only once in a render pass, unless the pipeline writes.
+  void begin_render() { checked_forms_.clear(); }
+  void note_checked(const GroupForm& form) { checked_forms_.add(seam::mix(0, &form)); }
+  [[nodiscard]] bool is_checked(const GroupForm& form) const { return checked_forms_.find(seam::mix(0, &form)).has_value(); }
+
   void note_write(BufferHandle buffer, std::uint64_t resize_count) {
     if (state_.writes.empty() || state_.writes.back().buffer != buffer) state_.writes.push_back({buffer, resize_count});
   }
@@ -45,6 +67,7 @@ class Uses {
 
   [[nodiscard]] const SyncPoint& after() const { return state_.after; }
   [[nodiscard]] std::span<const BufferWrite> writes() const { return state_.writes; }
+  [[nodiscard]] bool has_swapchain() const { return state_.swapchain != nullptr; }
   [[nodiscard]] TextureHandle backbuffer() const { return state_.backbuffer; }
 
   // For when the lists have ended. If nothing else keeps the swapchain, let go of the lock first.
@@ -65,6 +88,7 @@ class Uses {
   Resources& resources_;
   State state_;
   Context& context_;
+  seam::HashIndex checked_forms_;
 };
 
 }  // namespace fenceline::detail

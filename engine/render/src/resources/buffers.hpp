@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numeric>
+
 #include <bit>
 
 #include "resources/group_builder.hpp"
@@ -24,11 +26,24 @@ class Buffers {
   Buffers(Context& context, const Stores& stores, Resources& resources, GroupBuilder& groups)
       : context_(context), stores_(stores), resources_(resources), groups_(groups) {}
 
+  // Vertices at a multiple of their stride can be reached with a first-vertex, and so without a bind. Mere bytes or
+  // numbers get a multiple of every usual stride that divides their size.
+  static std::uint32_t alignment_for(const BufferDesc& desc) {
+    constexpr std::uint32_t granule = RangeAllocator::granule;
+    constexpr std::size_t usual_strides = 64 * 9 * 5 * 7 * 11;
+    if (has(desc.usage, Usage::uniform | Usage::storage)) return binding_alignment;
+    if (!has(desc.usage, Usage::vertex) || desc.data.empty() || desc.data.stride() > 256) return granule;
+    const auto stride = static_cast<std::uint32_t>(desc.data.stride() > 4 ? desc.data.stride()
+                                                                          : std::gcd(desc.data.size(), usual_strides));
+    return stride * (granule >> std::countr_zero(stride | granule));  // their least common multiple
+  }
+
   static Result<> check_usage(std::string_view name, Usage usage, const Call& call);
   // The request for a buffer of the user's.
   [[nodiscard]] StorageRequest request_for(const BufferDesc& desc) const {
     StorageRequest request{pool_for(desc.usage), desc.name, desc.size != 0 ? desc.size : desc.data.size(),
                            alignment_for(desc)};
+    if (request.pool == PoolId::mesh && !has(desc.usage, Usage::storage)) request.largest_pooled = largest_pooled_mesh_;
     if (!context_.desc().pooling) request.largest_pooled = StorageRequest::never_pooled;
     return request;
   }
@@ -75,14 +90,7 @@ class Buffers {
 
   static PoolId pool_for(Usage usage) { return has(usage, Usage::uniform) ? PoolId::uniform : PoolId::mesh; }
 
-  // Vertices at a multiple of their stride can be reached with a first-vertex, and so without a bind.
-  static std::uint32_t alignment_for(const BufferDesc& desc) {
-    constexpr std::uint32_t granule = RangeAllocator::granule;
-    if (has(desc.usage, Usage::uniform | Usage::storage)) return binding_alignment;
-    if (!has(desc.usage, Usage::vertex) || desc.data.stride() > 256) return granule;
-    const auto stride = static_cast<std::uint32_t>(desc.data.stride());
-    return stride * (granule >> std::countr_zero(stride | granule));  // their least common multiple
-  }
+  
 
   [[nodiscard]] bool is_allowed_size(std::uint64_t size) const {
     return size > 0 && size <= context_.info().limits.buffer_bytes;
@@ -95,6 +103,7 @@ class Buffers {
   const Stores stores_;
   Resources& resources_;
   GroupBuilder& groups_;
+  const std::uint64_t largest_pooled_mesh_ = std::max(context_.within_limit(16 * mebibyte, 64), mebibyte);
   std::string spare_name_;  // so that a resize does not allocate
   alignas(64) std::atomic<std::uint64_t> resize_count_ = 0;
 };

@@ -111,6 +111,7 @@ Result<const GroupForm*> GroupBuilder::try_add_form(Lock& lock, const FormReques
   GroupForm& form = **made;
   form.layout = layout;
   watch(form, state);
+  rank_blocks(form, state);
   if (Traits<GroupKind>::is_whole(group)) {
     form.next = group.forms.load(std::memory_order_relaxed);
     group.forms.store(&form, std::memory_order_release);
@@ -124,10 +125,27 @@ void GroupBuilder::watch(GroupForm& form, const Guarded<GroupKind>& state) const
   std::size_t index = 0;
   for (const seam::Declaration& declaration : form.layout->declarations) {
     for (const std::size_t end = index + declaration.count; index < end; ++index) {
-      const seam::Texture* texture = fitted_[index].texture;
-      if (declaration.written || (texture != nullptr && has(texture->shape.usage, Usage::target | Usage::storage)))
-        form.watched.push_back({&state.bindings[places_[index]], texture, declaration.written});
+      const Binding& binding = state.bindings[places_[index]];
+      const seam::Binding& entry = fitted_[index];
+      const seam::Phases phases = declaration.phases;
+      if (entry.texture != nullptr && has(entry.texture->shape.usage, Usage::target | Usage::storage)) {
+        form.watched.push_back({&binding, seam::Use::of(*entry.texture, entry.mips, phases, declaration.written)});
+      } else if (entry.buffer.buffer != nullptr && has(resources_.at(binding.buffer.buffer).usage, Usage::storage)) {
+        const std::uint64_t offset = binding.buffer.offset;
+        form.watched.push_back({&binding, seam::Use::of({entry.buffer.buffer, entry.buffer.offset - offset}, offset,
+                                                        entry.size, phases, declaration.written)});
+      }
     }
+  }
+}
+
+void GroupBuilder::rank_blocks(GroupForm& form, const Guarded<GroupKind>& state) const {
+  constexpr std::ptrdiff_t none = seam::Slides().size();
+  form.block_ranks.fill(none);
+  for (std::size_t index = 0, block = 0; index < fitted_.size() && block < form.block_ranks.size(); ++index) {
+    if (fitted_[index].type != BindingType::uniform_buffer) continue;
+    const auto before = std::span(state.bindings).first(places_[index]);
+    form.block_ranks[block++] = std::min(std::ranges::count(before, BindingType::uniform_buffer, &Binding::type), none);
   }
 }
 

@@ -38,6 +38,7 @@ class GroupBuilder {
   GroupHandle add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings,
                        seam::CommandList* transient_in);
   void watch(GroupForm& form, const Guarded<GroupKind>& state) const;
+  void rank_blocks(GroupForm& form, const Guarded<GroupKind>& state) const;
 
   Context& context_;
   Relief& relief_;

@@ -24,15 +24,21 @@ struct alignas(64) GroupForm {  // so that a draw reads one line of the cache
   // An entry of the group that each use has to look at.
   struct Watched {
     const Binding* binding;
-    const seam::Texture* texture;
-    bool written;
+    seam::Use use;
   };
 
   const FormLayout* layout = nullptr;
   GroupForm* next = nullptr;  // of the same group
   seam::GroupUnits units{};
-  std::vector<Watched> watched;  // what the layout writes, and the textures that the GPU can write
+  std::vector<Watched> watched;  // those that the GPU can write
   std::unique_ptr<seam::Group> native;
+  std::array<std::uint8_t, seam::Slides().size()> block_ranks{};  // of its first uniform blocks, among the group's
+
+  // The layout may leave some of the group's entries out.
+  [[nodiscard]] seam::Slides slides_for(seam::Slides of_group) const {
+    const auto slide = [&](std::uint8_t rank) { return rank < of_group.size() ? of_group[rank] : 0; };
+    return {slide(block_ranks[0]), slide(block_ranks[1])};
+  }
 };
 
 // Fills, clears and reuses the backend's groups, which allows one thread at a time.

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "base/hash.hpp"
+#include <fenceline/seam/hash.hpp>
 
 namespace fenceline::detail {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 // It need not be the same in the next build of the program: a cache that fails it is only ignored.
 std::uint64_t checksum_of(const seam::Backend& backend, std::span<const std::byte> cache) {
   const std::hash<std::string_view> hash;
-  return mix(hash(backend.info.backend), hash({reinterpret_cast<const char*>(cache.data()), cache.size()}));
+  return seam::mix(hash(backend.info.backend), hash({reinterpret_cast<const char*>(cache.data()), cache.size()}));
 }
 
 }  // namespace

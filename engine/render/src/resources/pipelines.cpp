@@ -10,7 +10,7 @@ namespace {
 void add_facts(PipelineFacts& facts, const RenderPipelineDesc& desc) {
   facts.targets = {.depth = desc.depth.format, .samples = static_cast<std::uint8_t>(desc.samples)};
   std::ranges::transform(desc.color, facts.targets.color.begin(), &ColorOutput::format);
-  facts.shifts_vertices = seam::shifts_first_stream(desc.streams);
+  if (facts.merged.native == nullptr) facts.record.bound_streams = static_cast<std::uint8_t>(desc.streams.size());
   for (const VertexStream& stream : desc.streams) {
     StreamLayout layout{.stride = seam::ElementSize(stream.stride), .per_instance = stream.per_instance};
     for (const VertexAttribute& attribute : stream.attributes)

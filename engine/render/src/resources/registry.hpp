@@ -1,6 +1,7 @@
 #pragma once
 
 #include "resources/dependents.hpp"
+#include "resources/parts.hpp"
 #include "resources/provenance.hpp"
 #include "resources/stores.hpp"
 
@@ -18,6 +19,7 @@ namespace fenceline::detail {
 // If groups can name it, `Shared` has an `arrival`.
 // It may also have `footprint(shared)`, to be listed among the largest resources; and `is_whole(shared)` with
 // `why_broken(guarded)`, if it can become unusable while its handle lives.
+// A kind with a `Part` has handles of resources/parts.hpp too. Each has `whole` and `shared()`, and all else is its whole's.
 template <class Kind>
 struct Traits;
 
@@ -26,11 +28,25 @@ using Shared = typename Traits<Kind>::Shared;
 template <class Kind>
 using Guarded = typename Traits<Kind>::Guarded;
 
+template <class Kind>
+concept HasParts = requires { typename Traits<Kind>::Part; };
+
+template <class Kind>
+struct PartsOf {
+  PartsOf(std::uint16_t, Deletions&) {}
+};
+template <HasParts Kind>
+struct PartsOf<Kind> final : Parts<Kind, typename Traits<Kind>::Part> {
+  using Parts<Kind, typename Traits<Kind>::Part>::Parts;
+};
+
 // The slots of one kind of resource: taking one, being looked up, being explained, and being destroyed.
 template <class Kind>
 class Registry final : Retirer {
  public:
-  Registry(std::uint16_t tag, const Stores& stores) : pool_(tag), stores_(stores) {}
+  Registry(std::uint16_t tag, const Stores& stores) : pool_(tag), parts_(~tag, stores.deletions), stores_(stores) {}
+
+  [[nodiscard]] PartsOf<Kind>& parts() { return parts_; }
 
   [[nodiscard]] bool full(const Held&) const { return pool_.full(); }
 
@@ -53,21 +69,30 @@ class Registry final : Retirer {
 
   // Null unless the handle is alive.
   [[nodiscard, gnu::always_inline]] const Shared<Kind>* find(Handle<Kind> handle) const {
+    const Shared<Kind>* shared = find_whole(handle);
+    if constexpr (HasParts<Kind>) {
+      if (shared == nullptr) [[unlikely]]
+        return find_part(handle);
+    }
+    return shared;
+  }
+  [[nodiscard, gnu::always_inline]] const Shared<Kind>* find_whole(Handle<Kind> handle) const {
     const Slot* slot = pool_.find(handle);
     return slot != nullptr ? &slot->shared : nullptr;
   }
 
   // These take the handle of a resource that has not been reclaimed, alive or not.
-  [[nodiscard]] const Shared<Kind>& at(Handle<Kind> handle) const { return pool_.at(handle).shared; }
-  [[nodiscard]] Shared<Kind>& edit(const Held&, Handle<Kind> handle) { return pool_.at(handle).shared; }
-  [[nodiscard]] Guarded<Kind>& guarded(const Held&, Handle<Kind> handle) { return pool_.at(handle).guarded; }
-  [[nodiscard]] Dependents& dependents(const Held&, Handle<Kind> handle) { return pool_.at(handle).dependents; }
-  [[nodiscard]] const Provenance& provenance(const Held&, Handle<Kind> handle) const {
-    return pool_.at(handle).provenance_of(handle);
+  [[nodiscard]] const Shared<Kind>& at(Handle<Kind> handle) const {
+    if constexpr (HasParts<Kind>) {
+      if (parts_.is_part(handle)) return parts_.at(handle).shared();
+    }
+    return pool_.at(handle).shared;
   }
-  [[nodiscard]] const std::string& name(Handle<Kind> handle) const {
-    return pool_.at(handle).provenance_of(handle).name;
-  }
+  [[nodiscard]] Shared<Kind>& edit(const Held&, Handle<Kind> handle) { return pool_.at(whole_of(handle)).shared; }
+  [[nodiscard]] Guarded<Kind>& guarded(const Held&, Handle<Kind> handle) { return pool_.at(whole_of(handle)).guarded; }
+  [[nodiscard]] Dependents& dependents(const Held&, Handle<Kind> handle) { return pool_.at(whole_of(handle)).dependents; }
+  [[nodiscard]] const Provenance& provenance(const Held&, Handle<Kind> handle) const { return provenance_of(handle); }
+  [[nodiscard]] const std::string& name(Handle<Kind> handle) const { return provenance_of(handle).name; }
 
   // Kills a handle and retires its resource. Returns false, and does nothing, if the handle is not alive.
   bool destroy(const Held& held, Handle<Kind> handle, Where where, std::uint64_t frame) {
@@ -91,6 +116,10 @@ class Registry final : Retirer {
   [[nodiscard, gnu::cold, gnu::noinline]] std::string explain_unusable(const Held& held, Handle<Kind> handle) const {
     constexpr std::string_view kind = Traits<Kind>::name;
     if (!handle) return text("a ", kind, " is needed, but its handle is null; was its owner reset or moved from?");
+    if constexpr (HasParts<Kind>) {
+      if (const auto* part = parts_.find(handle)) return explain_unusable(held, part->whole);
+      if (std::string obituary = parts_.obituary(held, handle, kind); !obituary.empty()) return obituary;
+    }
     if (!pool_.owns(handle)) return text("the ", kind, " belongs to another device");
     if constexpr (can_break) {
       if (const Slot* slot = pool_.find(handle))
@@ -118,6 +147,22 @@ class Registry final : Retirer {
     std::array<Provenance, 2> occupants;  // so that a stale handle can be explained after its slot is taken again
   };
 
+  [[nodiscard, gnu::noinline]] const Shared<Kind>* find_part(Handle<Kind> handle) const {
+    const auto* part = parts_.find(handle);
+    return part != nullptr ? &part->shared() : nullptr;
+  }
+  [[nodiscard]] Handle<Kind> whole_of(Handle<Kind> handle) const {
+    if constexpr (HasParts<Kind>) {
+      if (parts_.is_part(handle)) [[unlikely]]
+        return parts_.at(handle).whole;
+    }
+    return handle;
+  }
+  [[nodiscard]] const Provenance& provenance_of(Handle<Kind> handle) const {
+    const Handle<Kind> whole = whole_of(handle);
+    return pool_.at(whole).provenance_of(whole);
+  }
+
   [[gnu::flatten]] void reclaim(const Held& held, Item item, Garbage& garbage) override {
     const Handle<Kind> handle(item.handle_bits);
     Slot& slot = pool_.at(handle);
@@ -126,6 +171,7 @@ class Registry final : Retirer {
   }
 
   Pool<Slot, Kind> pool_;
+  PartsOf<Kind> parts_;
   const Stores stores_;
 };
 

@@ -99,6 +99,16 @@ class Resources : public RegistrySet<AllKinds> {
       break_group(held, group, Traits<Kind>::name, registry.provenance(held, handle));
     return true;
   }
+  // Kills the handles of a page of parts.
+  template <class Kind>
+  void destroy(const Held& held, typename PartsOf<Kind>::Page& page, Where where) {
+    of<Kind>().parts().take_back(held, page, where, frame_);
+  }
+  void sweep(Lock& lock, Sweep which) {
+    of<BufferKind>().parts().sweep(lock, which);
+    of<GroupKind>().parts().sweep(lock, which);
+  }
+
   // It only rises, so two equal readings show that nothing was destroyed between them.
   [[nodiscard]] std::uint64_t destroy_count(const Held&) const { return destroy_count_; }
   // For messages about what is destroyed from now on.

@@ -104,9 +104,20 @@ Result<Ticket> Frames::present(Lock& lock, Recording& recording, OpenFrame& fram
                   .draws = counts.draws,
                   .merged_draws = counts.draws - counts.unmerged_draws,
                   .dispatches = counts.dispatches};
+  weigh_merging(lock);
   ZoneClock::mark_frame(ledger_.allocated(lock), ledger_.retired(lock));
   FENCELINE_TRY(presented);
   return ticket;
+}
+
+// A software GPU runs on the CPU's own cores, so its waits say nothing.
+void Frames::weigh_merging(const Held& held) {
+  if (!context_.merges_draws() || context_.info().adapter.software) return;
+  const auto now = ZoneClock::Clock::now();
+  const FrameReport& frame = last_report_;
+  trial_.add({now - std::exchange(last_present_, now),
+              frame[Zone::wait_fence] + frame[Zone::acquire] + frame[Zone::present], frame.merged_draws});
+  context_.set_merging_pays(held, trial_.merges());
 }
 
 void Frames::abandon(Lock& lock, Recording& recording) {

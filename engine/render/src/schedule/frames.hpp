@@ -1,5 +1,6 @@
 #pragma once
 
+#include "schedule/merge_trial.hpp"
 #include "schedule/pressure.hpp"
 #include "schedule/surfaces.hpp"
 #include "schedule/zones.hpp"
@@ -55,6 +56,7 @@ class Frames {
   Result<TextureHandle> acquire(Lock& lock, SurfaceState& surface, const Call& call);
   std::unique_ptr<OpenFrame> take_open(const Recording& recording);
   Result<Ticket> present(Lock& lock, Recording& recording, OpenFrame& frame, Where where);
+  void weigh_merging(const Held& held);
   void end(Lock& lock, std::unique_ptr<OpenFrame> frame, Where where);
 
   Context& context_;
@@ -72,6 +74,8 @@ class Frames {
   std::vector<std::unique_ptr<OpenFrame>> open_;
   Spares<OpenFrame> spares_;
   FrameReport last_report_;
+  MergeTrial trial_;
+  ZoneClock::Clock::time_point last_present_;
 };
 
 }  // namespace fenceline::detail

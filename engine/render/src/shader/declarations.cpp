@@ -113,6 +113,7 @@ bool combine(Declaration& known, Declaration other) {
   known.bytes = std::max(known.bytes, other.bytes);
   known.format = std::max(known.format, other.format);
   known.written |= other.written;
+  known.phases |= other.phases;
   known.depth |= other.depth;
   known.only_fetched &= adds_sampler || other.only_fetched;
   known.with_sampler |= other.with_sampler;
@@ -133,7 +134,7 @@ Result<> find_declarations(seam::Program& program) {
       };
       if (*variable.set >= max_groups || variable.binding > max_binding_number)
         return fault(", but sets run from 0 to ", max_groups - 1, " and bindings from 0 to ", max_binding_number);
-      Declaration declaration{.binding = variable.binding};
+      Declaration declaration{.binding = variable.binding, .phases = stage.phase()};
       if (const std::string what = read(stage.module, variable, declaration); !what.empty())
         return fault(", but no group can hold ", what);
       declaration.written = variable.written && (declaration.type == BindingType::storage_buffer ||

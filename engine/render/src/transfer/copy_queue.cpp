@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/hash.hpp"
+#include <fenceline/seam/hash.hpp>
 #include "base/spares.hpp"
 
 namespace fenceline::detail {
@@ -40,7 +40,7 @@ void CopyQueue::clear() {
 }
 
 CopyQueue::Entry& CopyQueue::entry_of(const void* resource) {
-  std::size_t index = mix(0, resource) >> 40;
+  std::size_t index = seam::mix(0, resource) >> 40;
   while (table_[index %= table_size].batch == batch_serial_ && table_[index].resource != resource) ++index;
   return table_[index];
 }

@@ -175,6 +175,7 @@ void MipFilter::record(seam::CommandList& list, seam::Texture& texture) const {
     list.begin_compute({"mips"});
     for (std::size_t box = 1; box < boxes.size(); ++box) {
       const MipStep step{boxes[box - 1], boxes[box], encoding_of(format), format_info(format).bytes * 8U};
+      list.note(seam::Use::of(work, 0, work_bytes, seam::phase::compute, true));
       list.dispatch({{pipeline, {group}, reinterpret_cast<const std::byte*>(&step)},
                      {(step.target.word_count + workgroup_size - 1) / workgroup_size}});
     }

@@ -16,10 +16,11 @@ Result<Ticket> Submitter::submit(Lock& lock, const Turn& turn, const Work& work)
   FENCELINE_TRY(context_.check_not_lost(lock));
   if (work.queue == seam::graphics_queue) first_mips_.schedule_for(lock, work.after);
   direct_writes_.flush(lock);
+  seam::publish_mapped_writes();  // this thread may be inside a pass, with transient data on its way
   const auto uploads = sets_.take_outgoing(lock, turn, work.queue);
   const Ticket ticket = timelines_.take_next(lock, work.queue);
 
-  seam::Submission submission{work.queue, work.lists, ticket.value, work.after, work.swapchain};
+  seam::Submission submission{work.queue, work.lists, ticket.value, work.after, work.swapchain, work.lists_without_swapchain};
   for (const auto& set : uploads) submission.after.include(set->after);
   FENCELINE_TRY(order_after_other_queues(lock, submission));
   if (const Result<> sent = lock.without([&] { return send(submission, uploads); }); !sent)
@@ -53,6 +54,7 @@ Result<> Submitter::send(seam::Submission& submission, std::span<const std::uniq
   }
   lists.insert(lists.end(), submission.lists.begin(), submission.lists.end());
   submission.lists = lists;
+  submission.lists_without_swapchain += uploads.size();
   return context_.backend().submit(submission);
 }
 

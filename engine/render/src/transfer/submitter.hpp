@@ -13,6 +13,7 @@ struct Work {
   seam::Swapchain* swapchain = nullptr;
   std::span<const BufferWrite> writes{};
   Where recorded_at{};
+  std::size_t lists_without_swapchain = 0;
 };
 
 // The only caller of Backend::submit. A queue's unsent uploads go ahead of whatever is submitted to it.

@@ -9,6 +9,7 @@ namespace {
 
 using enum Op;
 
+constexpr std::string_view glsl = "GLSL.std.450";
 constexpr std::string_view addresses = "SPV_KHR_physical_storage_buffer";
 
 Words joined(Words first, std::span<const Word> rest) {
@@ -41,6 +42,9 @@ Editor::Editor(const Module& module) : module_(module), bound_(module.bound()) {
         extensions_.emplace(instruction.string(0) == "SPV_EXT_physical_storage_buffer" ? addresses
                                                                                        : instruction.string(0));
         break;
+      case OpExtInstImport:
+        if (instruction.string(1) == glsl) glsl_functions_ = instruction[0];
+        break;
       case OpTypeBool:
       case OpTypeInt:
       case OpTypeVector:
@@ -68,6 +72,11 @@ void Editor::require_addresses() {
 Id Editor::constant(const Instruction& integer_type, Word value) {
   return integer_type[1] == 64 ? find_or_add(OpConstant, integer_type[0], {value, 0})
                                : find_or_add(OpConstant, integer_type[0], {value});
+}
+
+Id Editor::glsl_functions() {
+  if (glsl_functions_ == 0) append(imports_, OpExtInstImport, joined({glsl_functions_ = new_id()}, words_of(glsl)));
+  return glsl_functions_;
 }
 
 Id Editor::find_or_add(Op op, Id type, const Operands& operands) {
@@ -115,6 +124,7 @@ Words Editor::finish() const {
   for (const Capability capability : capabilities_)
     append(words, OpCapability, std::array{static_cast<Word>(capability)});
   for (const std::string& extension : extensions_) append(words, OpExtension, words_of(extension));
+  words = joined(std::move(words), imports_);
   bool declaring = false;
   for (const Instruction& instruction : module_.preamble()) {
     if (is_declaration(instruction) && !std::exchange(declaring, true)) words = joined(std::move(words), decorations_);

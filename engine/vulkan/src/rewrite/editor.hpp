@@ -31,6 +31,7 @@ class Editor {
   Id constant(Word value) { return find_or_add(Op::OpConstant, word_type(), {value}); }
   Id constant(const Instruction& integer_type, Word value);
 
+  Id glsl_functions();
   // A type that can take decorations of its own.
   Id add_type(Op op, const Operands& operands) { return declare(op, 0, operands); }
   Id add_variable(StorageClass storage, Id type);
@@ -44,6 +45,11 @@ class Editor {
   // An instruction with a result, which is a new id unless one is given.
   Id value(Op op, Id type, const Operands& operands, Id result = 0);
 
+  // The lesser of two integers, taken as unsigned.
+  Id at_most(Id integer, Id first, Id second) {
+    return value(Op::OpSelect, integer, {value(Op::OpULessThan, type(Op::OpTypeBool, {}), {first, second}), first, second});
+  }
+
   [[nodiscard]] Words finish() const;
 
  private:
@@ -53,6 +59,8 @@ class Editor {
 
   const Module& module_;
   Id bound_;
+  Id glsl_functions_ = 0;
+  Words imports_;
   bool uses_addresses_ = false;
   std::set<Capability> capabilities_;
   std::set<std::string> extensions_;

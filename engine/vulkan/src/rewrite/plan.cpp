@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "rewrite/attributes.hpp"
 #include "rewrite/pointers.hpp"
+#include "rewrite/uniform_indices.hpp"
 
 namespace fenceline::vulkan::rewrite {
 namespace {
@@ -59,19 +61,47 @@ std::optional<std::uint32_t> free_location(const seam::Stage& vertex, const Room
   return taken.size() + for_built_ins < room.stage_locations ? std::optional(location) : std::nullopt;
 }
 
+// Whether the first stream is the only bound one for each vertex, so that a first-vertex can stand in for its offset.
+bool can_shift(std::span<const VertexStream> bound) {
+  return !bound.empty() && !bound[0].per_instance && std::ranges::all_of(bound.subspan(1), &VertexStream::per_instance);
+}
+
+// One first-vertex places one stream. The shader reads any others by address, or else they are all bound.
+void place_streams(const seam::Stage& vertex, std::span<const VertexStream> streams, Plan& plan) {
+  std::size_t bound = streams.empty() || streams[0].per_instance ? 0 : 1;
+  seam::for_each_attribute(streams, [&](const VertexAttribute& attribute, std::uint32_t location, std::uint32_t stream) {
+    if (stream >= bound) plan.pulled[location] = {attribute, stream, streams[stream].stride, streams[stream].per_instance};
+  });
+  if (!plan.pulled.empty() && !can_pull(vertex, plan.pulled)) plan.pulled.clear();
+  if (plan.pulled.empty()) bound = streams.size();
+  plan.record.bound_streams = static_cast<std::uint8_t>(bound);
+  plan.record.pulled_streams = static_cast<std::uint8_t>(streams.size() - bound);
+  plan.record.shifts_vertices = can_shift(streams.first(bound));
+}
+
 }  // namespace
 
-Result<Plan> plan_as_written(const seam::Program& program, const Room& room) {
+Result<Plan> plan_as_written(const seam::Program& program, std::span<const VertexStream> streams, const Room& room) {
+  Plan plan{.record = {.shifts_vertices = can_shift(streams), .bound_streams = static_cast<std::uint8_t>(streams.size())}};
+  for (const seam::Variable& variable : program.stages[0].variables)
+    plan.record.shifts_vertices &= role_of(program.stages[0].module, variable) != Role::vertex_index;
+
   const bool fits = program.constants_bytes <= room.pushed_bytes;
-  if (fits && std::ranges::none_of(program.stages, indexes_constants)) return Plan{};
-  Result<Plan> plan = Plan{.record = {.constants_bytes = program.constants_bytes}};
+  Indexing indexing = Indexing::none;
+  for (const seam::Stage& stage : program.stages) indexing = std::max(indexing, indexing_of_constants(stage));
+  if (fits && indexing == Indexing::none) return plan;
+
+  Result<> movable;
   for_each_variable(program, [&](const seam::Stage& stage, const seam::Variable& variable, Role, bool can_move) {
     if (variable.storage != StorageClass::PushConstant || can_move) return;
-    plan = stage.fault(ErrorCode::unavailable, "passes on a pointer into \"", variable.name,
-                       "\", or holds numbers there that it has no arithmetic for, so its constants must fit the ",
-                       room.pushed_bytes, " bytes that this device can push; use a uniform buffer");
+    movable = stage.fault(ErrorCode::unavailable, "passes on a pointer into \"", variable.name,
+                          "\", or holds numbers there that it has no arithmetic for, so its constants must fit the ",
+                          room.pushed_bytes, " bytes that this device can push; use a uniform buffer");
   });
-  if (!plan && fits) return Plan{};
+  if (!movable && fits) return plan;
+  FENCELINE_TRY(movable);
+  plan.clamps_constants = fits && indexing == Indexing::uniform;
+  if (!plan.clamps_constants) plan.record.constants_bytes = program.constants_bytes;
   return plan;
 }
 
@@ -80,10 +110,11 @@ std::optional<Plan> plan_merged(const seam::Program& program, std::span<const Ve
   RecordLayout& record = plan.record;
   for (std::uint32_t set = 0; set < max_groups; ++set) record.units[set] = units_for(program.sets[set], room);
   keep_the_camera_bound(program, record);
+  place_streams(program.stages[0], streams, plan);
 
   bool safe = true;
   for_each_variable(program, [&](const seam::Stage&, const seam::Variable& variable, Role role, bool can_move) {
-    const bool shifted = role == Role::vertex_index && seam::shifts_first_stream(streams);
+    const bool shifted = role == Role::vertex_index && record.shifts_vertices;
     record.has_shift |= shifted;
     if (can_move) return;
     if (variable.set) record.units[*variable.set] = 0;

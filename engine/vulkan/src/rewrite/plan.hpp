@@ -12,6 +12,14 @@ struct Room {
   bool table = false;
 };
 
+// A vertex attribute that the shader reads by address.
+struct PulledAttribute {
+  VertexAttribute attribute;
+  std::uint32_t stream;
+  std::uint32_t stride;
+  bool per_instance;
+};
+
 // Where one form of a pipeline finds its inputs. The default is where its shaders say.
 struct Plan {
   bool merged = false;
@@ -19,6 +27,8 @@ struct Plan {
   seam::RecordLayout record{};
   std::optional<std::uint32_t> table_set{};      // the first set that is in the table, whose number the table takes
   std::optional<std::uint32_t> draw_location{};  // between the stages, for which draw of the run it is
+  std::map<std::uint32_t, PulledAttribute> pulled{};  // by location
+  bool clamps_constants = false;                      // they are pushed, and indexed
 };
 
 // A group's units hold its first entry of the table, a spare word, and then the address of each of its uniform blocks.
@@ -27,9 +37,9 @@ constexpr bool is_in_table(BindingType type) {
   return type == BindingType::sampled_texture || type == BindingType::sampler;
 }
 
-// It moves only the constants: if they are too large to push, or if a shader indexes them, since an index into push
-// constants must be the same for a whole draw. It fails if they can neither move nor be pushed.
-Result<Plan> plan_as_written(const seam::Program& program, const Room& room);
+// It moves only the constants: if they are too large to push, or if a shader's index into them may
+// differ within a draw, which push constants do not allow. It fails if they can neither move nor be pushed.
+Result<Plan> plan_as_written(const seam::Program& program, std::span<const VertexStream> streams, const Room& room);
 // Nothing if the shaders cannot be proved safe to rewrite. A set that cannot is left to be bound.
 [[nodiscard]] std::optional<Plan> plan_merged(const seam::Program& program, std::span<const VertexStream> streams,
                                               const Room& room);

@@ -8,9 +8,7 @@ namespace {
 
 using enum Op;
 
-bool is_chain(const Instruction& instruction) {
-  return instruction.op == OpAccessChain || instruction.op == OpInBoundsAccessChain;
-}
+
 
 // Whether each index has a type that can be clamped, and each array a length to clamp it to.
 bool can_follow(const Module& module, const Instruction& chain) {
@@ -28,6 +26,7 @@ bool can_follow(const Module& module, const Instruction& chain) {
 
 bool is_known_use(const Module& module, const seam::Variable& variable, const Instruction& use, std::size_t operand) {
   switch (role_of(module, variable)) {
+    case Role::attribute:
     case Role::block:
       return use.op == OpLoad || use.op == OpCopyObject ||
              (use.op == OpCopyMemory && operand == 1 && use.from(2).empty()) ||
@@ -78,7 +77,7 @@ std::unordered_map<Id, const seam::Variable*> find_roots(const seam::Stage& stag
   for (const Instruction& instruction : module.reached() | std::views::join) {
     const auto from = roots.find(instruction[2]);
     if ((is_chain(instruction) || instruction.op == OpCopyObject) && from != roots.end() &&
-        role_of(module, *from->second) == Role::block)
+        (role_of(module, *from->second) == Role::block || role_of(module, *from->second) == Role::attribute))
       roots.emplace(instruction[1], from->second);
   }
   return roots;
@@ -95,6 +94,8 @@ Role role_of(const Module& module, const seam::Variable& variable) {
     case StorageClass::PushConstant: return type.op == OpTypeStruct ? Role::block : Role::none;
     case StorageClass::UniformConstant: return Role::descriptor;
     case StorageClass::Input: {
+      if (module.decoration(variable.id, Decoration::Location))
+        return module.stage() == spv::ExecutionModel::Vertex ? Role::attribute : Role::none;
       const BuiltIn built_in{module.decoration(variable.id, Decoration::BuiltIn).value_or(0)};
       if (built_in == BuiltIn::VertexIndex || built_in == BuiltIn::BaseVertex) return Role::vertex_index;
       return built_in == BuiltIn::DrawIndex ? Role::draw_index : Role::none;
@@ -122,14 +123,8 @@ std::unordered_set<Id> find_movable(const seam::Stage& stage) {
   return movable;
 }
 
-bool indexes_constants(const seam::Stage& stage) {
-  const auto roots = find_roots(stage);
-  for (const Instruction& chain : stage.module.reached() | std::views::join) {
-    const auto root = roots.find(chain[2]);
-    if (!is_chain(chain) || root == roots.end() || root->second->storage != StorageClass::PushConstant) continue;
-    if (std::ranges::any_of(chain.from(3), [&](Id index) { return !stage.module.constant(index); })) return true;
-  }
-  return false;
+bool is_chain(const Instruction& instruction) {
+  return instruction.op == OpAccessChain || instruction.op == OpInBoundsAccessChain;
 }
 
 }  // namespace fenceline::vulkan::rewrite

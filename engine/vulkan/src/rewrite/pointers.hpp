@@ -12,6 +12,7 @@ enum class Role : std::uint8_t {
   none,
   block,         // the constants, or a uniform block: it can be read by address
   descriptor,    // a sampled texture or a sampler, or an array of them: it can be read from the table
+  attribute,     // of a vertex: it can be a private copy
   vertex_index,  // or the base vertex
   draw_index,
 };
@@ -19,7 +20,6 @@ enum class Role : std::uint8_t {
 
 // The variables of a stage that have a role, and that are used only in the ways that rewrite.cpp knows.
 [[nodiscard]] std::unordered_set<Id> find_movable(const seam::Stage& stage);
-// Whether it reaches into its constants with an index that is not known until it runs.
-[[nodiscard]] bool indexes_constants(const seam::Stage& stage);
+[[nodiscard]] bool is_chain(const Instruction& instruction);
 
 }  // namespace fenceline::vulkan::rewrite

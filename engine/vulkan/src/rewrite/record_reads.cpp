@@ -1,5 +1,7 @@
 #include "rewrite/record_reads.hpp"
 
+#include "rewrite/attributes.hpp"
+
 namespace fenceline::vulkan::rewrite {
 
 using enum Op;
@@ -11,9 +13,9 @@ RecordReads::RecordReads(Editor& editor, const seam::Program& program, const sea
     const Role role = role_of(stage.module, variable);
     const bool moves = variable.set          ? record.units[*variable.set] > 0
                        : role == Role::block ? record.constants_bytes > 0
-                                             : role == Role::vertex_index && record.has_shift;
+                                             : role == Role::attribute ? is_pulled(stage.module, variable, plan.pulled) : role == Role::vertex_index && record.has_shift;
     if (!moves) continue;
-    const Id type = role == Role::block ? editor.words_type(2) : editor.word_type();
+    const Id type = role == Role::block ? editor.words_type(2) : role == Role::attribute ? variable.type : editor.word_type();
     places_[variable.id] = {&variable, role, type, editor.add_variable(StorageClass::Private, type)};
     if (role != Role::vertex_index) editor.hide(variable.id);
   }
@@ -44,27 +46,48 @@ void RecordReads::emit_prologue() {
   for (const auto& [_, place] : places_) editor_.emit(OpStore, {place.holder, find(place)});
 }
 
-Id RecordReads::read_draw_index() {
+Id RecordReads::read_built_in(BuiltIn built_in) {
   const Module& module = stage_.module;
   const Id word = editor_.word_type();
-  constexpr auto draw_index = static_cast<Word>(BuiltIn::DrawIndex);
+  Id& value = built_ins_[built_in];
+  if (value != 0) return value;
   for (const Id id : module.entry().after_string(2)) {
-    if (module.decoration(id, Decoration::BuiltIn) != draw_index) continue;
+    if (module.decoration(id, Decoration::BuiltIn) != static_cast<Word>(built_in)) continue;
     const Id type = module.type_of(id)[2];
-    const Id index = editor_.value(OpLoad, type, {id});
-    return type == word ? index : editor_.value(OpBitcast, word, {index});
+    value = editor_.value(OpLoad, type, {id});
+    return type == word ? value : value = editor_.value(OpBitcast, word, {value});
   }
-
   const Id input = editor_.add_variable(StorageClass::Input, word);
-  if (module.stage() == spv::ExecutionModel::Vertex) {
+  editor_.decorate(input, Decoration::BuiltIn, {static_cast<Word>(built_in)});
+  return value = editor_.value(OpLoad, word, {input});
+}
+
+Id RecordReads::read_draw_index() {
+  if (stage_.module.stage() == spv::ExecutionModel::Vertex) {
     editor_.require(Capability::DrawParameters);
     editor_.require("SPV_KHR_shader_draw_parameters", version_number(1, 3));
-    editor_.decorate(input, Decoration::BuiltIn, {draw_index});
-  } else {
-    editor_.decorate(input, Decoration::Location, {*plan_.draw_location});
-    editor_.decorate(input, Decoration::Flat);
+    return read_built_in(BuiltIn::DrawIndex);
   }
-  return editor_.value(OpLoad, word, {input});
+  const Id input = editor_.add_variable(StorageClass::Input, editor_.word_type());
+  editor_.decorate(input, Decoration::Location, {*plan_.draw_location});
+  editor_.decorate(input, Decoration::Flat);
+  return editor_.value(OpLoad, editor_.word_type(), {input});
+}
+
+// Indices are hidden from the CPU, so the shader keeps a wild one inside the buffer. See seam::Run::put.
+Id RecordReads::address_of(const PulledAttribute& pulled) {
+  Id& element = elements_[pulled.stream];
+  if (element == 0) {
+    const Id word = editor_.word_type();
+    const std::uint32_t unit = plan_.record.offset_of_stream(pulled.stream);
+    const Id index = pulled.per_instance
+                         ? read_built_in(BuiltIn::InstanceIndex)
+                         : editor_.value(OpISub, word, {read_built_in(BuiltIn::VertexIndex), read_word(unit + 12)});
+    const Id offset = editor_.value(OpIMul, word, {index, editor_.constant(pulled.stride)});
+    const Id start = editor_.value(OpCompositeConstruct, editor_.words_type(2), {read_word(unit), read_word(unit + 4)});
+    element = add_to_address(start, editor_.at_most(word, offset, read_word(unit + 8)));
+  }
+  return add_to_address(element, editor_.constant(pulled.attribute.offset));
 }
 
 Id RecordReads::read_pushed_address() {
@@ -102,6 +125,10 @@ Id RecordReads::read_word(std::uint32_t offset) {
 Id RecordReads::find(const Place& place) {
   const seam::Variable& variable = *place.variable;
   if (place.role == Role::vertex_index) return read_word(0);
+  if (place.role == Role::attribute) {
+    return emit_pull(editor_, stage_.module, variable, plan_.pulled,
+                     [&](const PulledAttribute& pulled) { return address_of(pulled); });
+  }
   if (!variable.set) return add_to_address(record_, editor_.constant(plan_.record.offset_of(max_groups)));
 
   std::uint32_t entries_before = 0;

@@ -15,6 +15,8 @@ class RecordReads {
   void emit_prologue();
   // Emits a load of a block's address, a descriptor's first entry of the table, or a vertex index's shift.
   Id place_of(Id variable);
+  // The private variable that stands in for an attribute.
+  [[nodiscard]] Id copy_of(Id variable) const { return places_.at(variable).holder; }
 
  private:
   struct Place {
@@ -24,7 +26,9 @@ class RecordReads {
     Id holder;
   };
 
+  Id read_built_in(BuiltIn built_in);
   Id read_draw_index();
+  Id address_of(const PulledAttribute& pulled);
   Id read_pushed_address();
   Id add_to_address(Id address, Id bytes);
   Id read_word(std::uint32_t offset);
@@ -37,6 +41,8 @@ class RecordReads {
   std::map<Id, Place> places_;
   Id record_ = 0;  // its address
   std::map<std::uint32_t, Id> units_;
+  std::map<std::uint32_t, Id> elements_;  // the address of each pulled stream's
+  std::map<BuiltIn, Id> built_ins_;
 };
 
 }  // namespace fenceline::vulkan::rewrite

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "rewrite/record_reads.hpp"
+#include "rewrite/uniform_indices.hpp"
 
 namespace fenceline::vulkan::rewrite {
 namespace {
@@ -92,6 +93,7 @@ class Rewriter {
 
   [[nodiscard]] Role role(Id id) const {
     if (addresses_.contains(id)) return Role::block;
+    if (into_attributes_.contains(id)) return Role::attribute;
     const auto found = variables_.find(id);
     const Role own = found != variables_.end() ? role_of(module_, *found->second) : Role::none;
     return reads_.moves(id) || (own == Role::draw_index && plan_.merged) ? own : Role::none;
@@ -103,12 +105,14 @@ class Rewriter {
     const std::span<const Word> pointers = instruction.operands.subspan(first, end - first);
     if (module_.is_debug_info(instruction))
       return std::ranges::any_of(pointers, [&](Id id) { return editor_.is_hidden(id) || addresses_.contains(id); });
+    if (plan_.clamps_constants && is_chain_into_constants(module_, instruction)) return clamp_chain(instruction);
     const auto moved = std::ranges::find_if(pointers, [&](Id id) { return role(id) != Role::none; });
     if (moved == pointers.end()) return false;
     const Id type = instruction[0];
     const Id result = instruction[1];
     switch (role(*moved)) {
       case Role::block: read_block(instruction, address_of(*moved)); break;
+      case Role::attribute: read_attribute(instruction, moved - instruction.operands.begin()); break;
       case Role::descriptor: read_table(instruction); break;
       case Role::vertex_index:
         editor_.value(OpISub, type, {editor_.value(OpLoad, type, {*moved}), reads_.place_of(*moved)}, result);
@@ -119,6 +123,24 @@ class Rewriter {
       case Role::none: break;
     }
     return true;
+  }
+
+  bool clamp_chain(const Instruction& chain) {
+    Address part{0, module_.type_of(chain[2])[2], 1};
+    Words operands{chain[2]};
+    for (const Id index : chain.from(3)) operands.push_back(step(part, index));
+    editor_.value(chain.op, chain[0], operands, chain[1]);
+    return true;
+  }
+
+  void read_attribute(const Instruction& instruction, std::size_t pointer) {
+    Words operands(instruction.operands.begin(), instruction.operands.end());
+    if (!into_attributes_.contains(operands[pointer])) operands[pointer] = reads_.copy_of(operands[pointer]);
+    if (is_chain(instruction) || instruction.op == OpCopyObject) {
+      operands[0] = editor_.pointer(StorageClass::Private, module_.definition(instruction[0])[2]);
+      into_attributes_.insert(instruction[1]);
+    }
+    editor_.emit(instruction.op, operands);
   }
 
   Address address_of(Id pointer) {
@@ -181,8 +203,7 @@ class Rewriter {
     if (fixed && *fixed < length) return index;
     const std::uint64_t greatest = (1ULL << (std::clamp(type[1], 2U, 32U) - 1)) - 1;  // indices count as signed
     const Id last = editor_.constant(type, static_cast<Word>(std::min(length - 1, greatest)));
-    return editor_.value(OpSelect, type[0],
-                         {editor_.value(OpULessThan, editor_.type(OpTypeBool, {}), {index, last}), index, last});
+    return editor_.at_most(type[0], index, last);
   }
 
   Id table_of(Id element_type) {
@@ -227,6 +248,7 @@ class Rewriter {
   std::unordered_map<Id, const seam::Variable*> variables_;
   std::unordered_set<Id> writable_types_;
   std::unordered_map<Id, Address> addresses_;
+  std::unordered_set<Id> into_attributes_;  // pointers into the copies of those that are pulled
   std::unordered_map<Id, Id> tables_;  // one name for the table for each type that is read from it
 };
 

@@ -72,6 +72,7 @@ class Commands {
   template <class Pass, class Record>
   void run(Pass* pass, Record& record) {
     if (pass == nullptr) return;
+    enter_pass();
     // Ends the pass even if `record` throws.
     const auto end = [](detail::Recording* recording) { end_pass(*recording); };
     const std::unique_ptr<detail::Recording, decltype(end)> guard(recording_, end);
@@ -81,10 +82,12 @@ class Commands {
   RenderPass* begin_render(const RenderPassDesc& desc, Where where);
   ComputePass* begin_compute(std::string_view name, Where where);
   CopyPass* begin_copy(Where where);
+  void enter_pass();
   static void end_pass(detail::Recording& recording);
 
   std::shared_ptr<detail::Core> core_;
   detail::Recording* recording_;  // null once it has been submitted or moved from
+  detail::Recording* in_pass_ = nullptr;  // the same, while a pass keeps the device from going
 };
 
 }  // namespace fenceline

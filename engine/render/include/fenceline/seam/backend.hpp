@@ -52,6 +52,7 @@ struct Submission {
   std::uint64_t value = 0;                ///< the queue's timeline reaches this when they have run; it may skip some
   SyncPoint after{};               ///< they wait for the other queues to reach this, all of which has been submitted
   Swapchain* swapchain = nullptr;  ///< whose acquired image they may use
+  std::size_t lists_without_swapchain = 0;  ///< how many of the first do not
 };
 
 /// One device of a graphics API. Every member may be called from any thread, but submit from one at a time for each

@@ -21,6 +21,7 @@ struct Subresource {
   Texture* texture = nullptr;
   std::uint32_t mip = 0;
   std::uint32_t layer = 0;
+  friend bool operator==(const Subresource&, const Subresource&) = default;
 };
 
 /// A colour target.
@@ -48,17 +49,42 @@ struct RenderPass {
   DepthTarget depth{};
 };
 
+/// What a command does to part of a resource that shaders or render passes can write.
+struct Use {
+  const Object* object = nullptr;
+  std::uint64_t origin = 0;  ///< tells apart the buffers that share a native one
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  Phases phases = 0;
+  bool writes = false;
+
+  static Use of(BufferAt buffer, std::uint64_t offset, std::uint64_t size, Phases phases, bool writes) {
+    return {buffer.buffer, buffer.offset, offset, offset + size, phases, writes};
+  }
+  static Use of(const Texture& texture, MipRange mips, Phases phases, bool writes) {
+    const std::uint64_t layers = texture.shape.layers;
+    return {&texture, 0, mips.first * layers, (mips.first + mips.count) * layers, phases, writes};
+  }
+  static Use of(const Subresource& target) {
+    const std::uint64_t place = std::uint64_t{target.mip} * target.texture->shape.layers + target.layer;
+    return {target.texture, 0, place, place + 1, phase::targets, true};
+  }
+  friend bool operator==(const Use&, const Use&) = default;
+};
+
 /// What draws and dispatches have in common. Groups that the pipeline does not declare are null.
 struct Invocation {
   const Pipeline* pipeline = nullptr;
   std::array<const Group*, max_groups> groups{};
   const std::byte* constants = nullptr;  ///< Program::constants_bytes of them; copy them before returning
   BufferAt indirect{};
+  std::array<Slides, max_groups> slides{};
 };
 
 /// A draw, with the meaning of fenceline::Draw. Streams that the pipeline does not have hold anything.
 struct Draw : Invocation {
   std::array<BufferAt, max_vertex_streams> vertices{};
+  std::array<std::uint32_t, max_vertex_streams> last_vertex{};  ///< the greatest offset at which a whole element fits
   BufferAt indices{};
   IndexType index_type{};
   std::uint32_t count = 0;  ///< never 0, nor is `instances`
@@ -68,7 +94,7 @@ struct Draw : Invocation {
   std::uint32_t first_instance = 0;
 };
 
-/// A dispatch. It sees what earlier dispatches wrote.
+/// A dispatch.
 struct Dispatch : Invocation {
   Workgroups workgroups{};
 };
@@ -141,7 +167,8 @@ class ScratchSource {
 };
 
 /// Commands for one queue, with the pools that they come from. One thread uses it at a time, not always the same
-/// one, and other lists may be begun and ended on that thread meanwhile. Each pass sees all commands before it.
+/// one, and other lists may be begun and ended on that thread meanwhile. All runs as if in order, but
+/// for the draws of one pass, which do not see what their shaders store.
 class CommandList : public Object {
  public:
   /// Starts recording, and forgets the last recording: that has run, or was abandoned outside a pass.
@@ -150,6 +177,10 @@ class CommandList : public Object {
   virtual Result<> end() = 0;
   /// Says that the last recording will never be submitted, for a backend that has something scarce to give back.
   virtual void abandon() {}
+
+  /// Names what the open render pass, or the next dispatch, uses of storage buffers, storage textures and textures that
+  /// can be targets. A pass's own targets are left out. It is for a backend whose API does not track those itself.
+  virtual void note(const Use& /*use*/) {}
 
   virtual void begin_render(const RenderPass& pass) = 0;
   virtual void set_viewport(Rect viewport) = 0;

@@ -10,20 +10,27 @@
 namespace fenceline::seam {
 
 /// Each merged draw has a record in GPU memory, in units of 16 bytes: a unit for its vertex shift, if the shader could
-/// notice that; the units of each group that it reaches without a bind; and its constants.
+/// notice that; one for each stream that the shader reads by address; the units of each group that it reaches without a
+/// bind; and its constants.
 struct RecordLayout {
   using Unit = std::array<std::uint32_t, 4>;
   static constexpr std::uint32_t unit_bytes = 16;
   static constexpr std::uint32_t most_units = 2;  ///< of a group
   static_assert(sizeof(Unit) == unit_bytes);
 
+  bool shifts_vertices = false;  ///< whether a first-vertex stands in for the offset of the first stream
   bool has_shift = false;
+  std::uint8_t bound_streams = 0;  ///< the first ones
+  std::uint8_t pulled_streams = 0;  ///< the rest
   std::array<std::uint8_t, max_groups> units{};  ///< 0 for a set that is bound
   std::uint32_t constants_bytes = 0;
 
+  [[nodiscard]] constexpr std::uint32_t offset_of_stream(std::uint32_t stream) const {
+    return ((has_shift ? 1 : 0) + stream - bound_streams) * unit_bytes;
+  }
   /// Where a set's units start; for max_groups, where the constants do.
   [[nodiscard]] constexpr std::uint32_t offset_of(std::uint32_t set) const {
-    std::uint32_t before = has_shift ? 1 : 0;
+    std::uint32_t before = (has_shift ? 1 : 0) + pulled_streams;
     for (std::uint32_t earlier = 0; earlier < set; ++earlier) before += units[earlier];
     return before * unit_bytes;
   }
@@ -31,13 +38,15 @@ struct RecordLayout {
     return offset_of(max_groups) + (constants_bytes + unit_bytes - 1) / unit_bytes * unit_bytes;
   }
 };
-using GroupUnits = std::array<RecordLayout::Unit, RecordLayout::most_units>;
+/// A group's part of a record: its first entry of the table, a spare word, and the address of each of its blocks.
+using GroupUnits = std::array<std::uint64_t, 2 * RecordLayout::most_units>;
 
-/// Whether the first stream is the only one for each vertex, so that a first-vertex can stand in for its offset.
-inline bool shifts_first_stream(std::span<const VertexStream> streams) {
-  return !streams.empty() && !streams[0].per_instance &&
-         std::ranges::all_of(streams.subspan(1), &VertexStream::per_instance);
-}
+/// Every buffer of a backend that sets Backend::merges_draws.
+struct MergingBuffer : Buffer {
+  std::uint64_t address = 0;
+};
+
+inline std::uint64_t address_of(BufferAt at) { return static_cast<const MergingBuffer*>(at.buffer)->address + at.offset; }
 
 /// The size of a vertex or an index, from 2 to 2,048 bytes.
 class ElementSize {
@@ -66,7 +75,7 @@ class ElementSize {
 };
 
 /// The run that the last CommandList::draw joined. Another draw fits if it is direct, has the same pipeline and the
-/// same groups in the sets that are bound, and has these buffers once their offsets are shifted.
+/// same groups in the sets that are bound, and has these buffers, for the streams that are bound, once their offsets are shifted.
 struct Run {
   /// An IndirectIndexedDraw, or an IndirectDraw and a spare word.
   using Command = std::array<std::uint32_t, 5>;
@@ -92,8 +101,18 @@ struct Run {
 
   /// Writes a group's part of a record.
   [[gnu::always_inline]] static void put(std::byte* to, const GroupUnits& units, std::uint32_t count) {
-    std::memcpy(to, units.data(), sizeof units[0]);
-    if (count > 1) std::memcpy(to + sizeof units[0], &units[1], sizeof units[1]);
+    constexpr std::size_t bytes = RecordLayout::unit_bytes;
+    std::memcpy(to, units.data(), bytes);
+    if (count > 1) std::memcpy(to + bytes, &units[2], bytes);
+  }
+  [[gnu::always_inline]] static GroupUnits slid(const GroupUnits& units, Slides slides) {
+    return {units[0], units[1] + slides[0], units[2] + slides[1], units[3]};
+  }
+
+  /// Writes the part of a stream that is read by address. See Draw::last_vertex.
+  [[gnu::always_inline]] static void put(std::byte* to, BufferAt stream, std::uint32_t last_vertex,
+                                         std::uint32_t vertex_shift) {
+    put(to, {address_of(stream), last_vertex | std::uint64_t{vertex_shift} << 32}, 1);
   }
 
   /// Finishes the next record.
@@ -116,15 +135,20 @@ struct Run {
     }
   }
 
-  /// Adds a draw whose groups have been put, given its counts as the user gave them, and what ElementSize::shift
-  /// returned for its buffers.
+  /// Given a draw's counts as the user gave them, and what ElementSize::shift returned for its buffers.
+  [[gnu::always_inline]] static Command command_for(bool indexed, const IndirectIndexedDraw& counts,
+                                                    std::uint32_t vertex_shift, std::uint32_t index_shift) {
+    return {counts.count, counts.instances, counts.first + (indexed ? index_shift : vertex_shift),
+            indexed ? static_cast<std::uint32_t>(counts.base_vertex) + vertex_shift : counts.first_instance,
+            counts.first_instance};
+  }
+
+  /// Adds a draw whose groups and streams have been put.
   [[gnu::always_inline]] void add(bool indexed, const IndirectIndexedDraw& counts, std::uint32_t vertex_shift,
                                   std::uint32_t index_shift, const std::byte* constants) {
-    *command++ = {counts.count, counts.instances, counts.first + (indexed ? index_shift : vertex_shift),
-                  indexed ? static_cast<std::uint32_t>(counts.base_vertex) + vertex_shift : counts.first_instance,
-                  counts.first_instance};
+    *command++ = command_for(indexed, counts, vertex_shift, index_shift);
     if (has_shift) [[unlikely]]
-      put(record, {{{vertex_shift}}}, 1);
+      put(record, {vertex_shift}, 1);
     add_record(constants);
   }
 };

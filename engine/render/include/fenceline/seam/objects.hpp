@@ -47,12 +47,25 @@ struct BufferAt {
   friend bool operator==(const BufferAt&, const BufferAt&) = default;
 };
 
+/// The parts of a GPU's work that can wait for one another, as a mask.
+using Phases = std::uint8_t;
+namespace phase {
+inline constexpr Phases indirect = 1;  ///< reading the counts of a draw or a dispatch
+inline constexpr Phases vertex = 2;    ///< with the reading of indices and attributes
+inline constexpr Phases fragment = 4;
+inline constexpr Phases targets = 8;
+inline constexpr Phases compute = 16;
+inline constexpr Phases of_draws = indirect | vertex | fragment | targets;
+inline constexpr std::size_t count = 5;
+}  // namespace phase
+
 /// What the shaders of a pipeline need at one binding.
 struct Declaration {
   std::uint32_t binding = 0;
   std::uint32_t count = 1;  ///< of an array's elements
   BindingType type{};
   bool written = false;
+  Phases phases = 0;  ///< of the shaders that use it
   std::uint32_t bytes = 0;  ///< the least that a buffer must have
 
   TextureType texture{};
@@ -81,6 +94,10 @@ struct Binding {
   Texture* texture = nullptr;
   MipRange mips{};
 };
+
+/// How far the first two uniform blocks of a set lie from where its group has them, in bytes. So one native group serves
+/// all the transient groups that differ only in their data. It is 0 for a set with an array of such blocks.
+using Slides = std::array<std::int32_t, 2>;
 
 /// A group, as one SetLayout sees it. The object is used again and again, so that a frame allocates nothing.
 struct Group : Object {

@@ -43,6 +43,11 @@ struct Stage {
   std::vector<Port> outputs{};  ///< written or not
   bool writes_by_address = false;
 
+  [[nodiscard]] Phases phase() const {
+    if (module.stage() == spv::ExecutionModel::Vertex) return phase::vertex;
+    return module.stage() == spv::ExecutionModel::Fragment ? phase::fragment : phase::compute;
+  }
+
   /// An error about it.
   template <class... Parts>
   [[nodiscard]] Error fault(ErrorCode code, const Parts&... parts) const {

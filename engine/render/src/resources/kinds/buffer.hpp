@@ -32,6 +32,14 @@ struct Traits<BufferKind> {
     Delivery delivery;
   };
 
+  // A transient buffer that is a range of a larger one.
+  struct Part {
+    Shared own;
+    BufferHandle whole;
+
+    [[nodiscard]] const Shared& shared() const { return own; }
+  };
+
   static std::optional<Footprint> footprint(const Shared& buffer) { return buffer.current().footprint(); }
 
   static void retire(const Held& held, const Stores& stores, Shared& buffer, Guarded&) {

@@ -31,6 +31,15 @@ struct Traits<GroupKind> {
     std::string_view lost_kind;
   };
 
+  // A transient group that is like another, but for where its first two uniform entries lie.
+  struct Part {
+    const Shared* of_whole;
+    GroupHandle whole;
+    seam::Slides slides;
+
+    [[nodiscard]] const Shared& shared() const { return *of_whole; }
+  };
+
   static bool is_whole(const Shared& group) { return group.whole.load(std::memory_order_acquire); }
   static std::string why_broken(const Guarded& state) { return state.lost.obituary(state.lost_kind); }
 

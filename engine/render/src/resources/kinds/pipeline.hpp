@@ -29,7 +29,7 @@ struct PipelineForm {
 struct PipelineFacts {
   bool compute = false;
   bool writes = false;           // through any binding
-  bool shifts_vertices = false;  // see seam::shifts_first_stream
+  
   std::uint32_t constants_bytes = 0;
   std::uint32_t set_count = 0;  // up to the last that it uses
   std::uint32_t stream_count = 0;
