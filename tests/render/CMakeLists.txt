@@ -16,12 +16,20 @@ add_library(runs_tests OBJECT runs_test.cpp)
 target_precompile_headers(runs_tests REUSE_FROM render_helpers)
 target_link_libraries(runs_tests PUBLIC render_fixture)
 
+add_library(ordering_scripts STATIC ordering/composer.cpp ordering/model.cpp ordering/player.cpp ordering/script.cpp)
+fenceline_add_shaders(ordering_scripts SOURCES shaders/ordering.comp shaders/ordering.frag shaders/ordering.vert)
+fenceline_add_shaders(ordering_scripts NAMESPACE wide DEFINES WIDE SOURCES shaders/ordering.frag shaders/ordering.vert)
+fenceline_add_shaders(ordering_scripts NAMESPACE to_buffer DEFINES WIDE TO_BUFFER SOURCES shaders/ordering.frag)
+fenceline_add_shaders(ordering_scripts NAMESPACE to_image DEFINES WIDE TO_IMAGE SOURCES shaders/ordering.comp shaders/ordering.frag)
+target_precompile_headers(ordering_scripts REUSE_FROM render_helpers)
+target_link_libraries(ordering_scripts PUBLIC render_helpers)
+
 # One suite, written against the public API, that every backend must pass. A program that links it defines
 # create_test_device.
 add_library(render_suite OBJECT
   buffers_test.cpp callbacks_test.cpp compute_test.cpp contents_test.cpp draws_test.cpp frames_test.cpp
-  lifetime_test.cpp limits_test.cpp mips_test.cpp misuse_test.cpp raster_test.cpp shader_misuse_test.cpp shaders_test.cpp
-  teardown_test.cpp textures_test.cpp threads_test.cpp)
+  lifetime_test.cpp limits_test.cpp mips_test.cpp misuse_test.cpp ordering_test.cpp raster_test.cpp shader_misuse_test.cpp
+  shaders_test.cpp teardown_test.cpp textures_test.cpp threads_test.cpp)
 fenceline_add_shaders(render_suite SOURCES
   shaders/length.comp shaders/matrices.comp shaders/other_type.frag shaders/prefix.frag shaders/swapped.frag
   shaders/arrays.frag shaders/counted.frag shaders/most_constants.frag shaders/narrow.frag shaders/packed.frag
@@ -36,12 +44,13 @@ set(stages render_suite_shaders/shaders/screen.vert.spv render_suite_shaders/sha
 add_custom_command(OUTPUT linked.spv COMMAND "${SPIRV_LINK}" --target-env vulkan1.2 -o linked.spv ${stages} DEPENDS ${stages} VERBATIM)
 fenceline_add_shaders(render_suite SOURCES "${CMAKE_CURRENT_BINARY_DIR}/linked.spv")
 target_precompile_headers(render_suite REUSE_FROM render_helpers)
-target_link_libraries(render_suite PUBLIC render_fixture runs_tests INTERFACE $<TARGET_OBJECTS:runs_tests>)
+target_link_libraries(render_suite PUBLIC render_fixture ordering_scripts runs_tests INTERFACE $<TARGET_OBJECTS:runs_tests>)
 
 add_library(on_vulkan OBJECT on_vulkan.cpp)
 target_precompile_headers(on_vulkan REUSE_FROM render_helpers)
 target_link_libraries(on_vulkan PUBLIC render_helpers engine_vulkan)
 fenceline_test_program(render_vulkan_tests LIBRARIES render_suite on_vulkan)
+fenceline_add_long_test(ordering_at_length render_vulkan_tests Ordering.*)
 
 if(NOT FENCELINE_SANITIZE)
   include(planted_faults.cmake)
