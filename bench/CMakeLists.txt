@@ -3,9 +3,12 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(engine_bench
-  compare.cpp main.cpp workload.cpp
+  compare.cpp main.cpp report.cpp workload.cpp
   engine/calls.cpp engine/pacing.cpp engine/pipelines.cpp engine/scaling.cpp engine/stage.cpp
-  subjects/fenceline.cpp subjects/plain_vulkan.cpp subjects/raw.cpp)
+  frames/check.cpp frames/plan.cpp frames/suite.cpp
+  frames/plans/chained.cpp frames/plans/dispatches.cpp frames/plans/forward.cpp frames/plans/props.cpp frames/plans/ui.cpp
+  frames/players/fenceline.cpp frames/players/raw.cpp frames/players/raw_passes.cpp frames/players/raw_resources.cpp
+  subjects/fenceline.cpp subjects/plain_commands.cpp subjects/plain_pipelines.cpp subjects/plain_vulkan.cpp subjects/raw.cpp)
 target_link_libraries(engine_bench PRIVATE engine_vulkan CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_include_directories(engine_bench PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(engine_bench SYSTEM PRIVATE "${VMA_INCLUDE_DIR}")
@@ -25,6 +28,23 @@ foreach(variant RAW SDL)
     target_sources(engine_bench PRIVATE ${shader}.${variant}.inc)
   endforeach()
 endforeach()
+
+# Builds the shaders of the whole frames in one dialect. <NAMESPACE.hpp> then has each of them, and the list `all`.
+function(add_frame_shaders namespace)
+  set(files
+    blur.frag caster.vert empty.frag fill.comp gbuffer.frag mesh.vert mesh_draw_block.vert mesh_instanced.vert screen.vert
+    sunlight.frag surface.frag surface_draw_block.frag surface_material_block.frag three_lights.frag tone_map.frag
+    tone_map_bloom.frag ui.frag ui.vert)
+  list(TRANSFORM files PREPEND frames/shaders/ OUTPUT_VARIABLE sources)
+  fenceline_add_shaders(engine_bench VULKAN_ONLY NAMESPACE ${namespace} DEFINES ${ARGN} SOURCES ${sources})
+  list(TRANSFORM files REPLACE ".+" "#include <${namespace}/\\0.hpp>" OUTPUT_VARIABLE includes)
+  list(JOIN includes "\n" includes)
+  list(JOIN files ", " names)
+  string(REPLACE "." "_" names "${names}")
+  file(CONFIGURE OUTPUT ${namespace}.hpp CONTENT
+       "#pragma once\n${includes}\nnamespace ${namespace} {\ninline constexpr fenceline::Shader all[] = {${names}};\n}\n")
+endfunction()
+add_frame_shaders(frame_shaders)
 
 # A peer joins in where its package is installed.
 function(add_peer name header library)

@@ -22,14 +22,10 @@ constexpr Contender contenders[] = {
 #endif
 };
 
-bool is_chosen(const std::vector<std::string>& chosen, const std::string& name) {
-  return chosen.empty() || std::ranges::find(chosen, name) != chosen.end();
-}
-
 // Subjects take turns, run after run, so that a busy moment on the machine does not fall on one of them alone.
 void measure(const Settings& settings, const Workload& workload, std::span<const Contender> subjects, Report& report) {
   if (!is_chosen(settings.workloads, workload.name)) return;
-  std::vector<Report> runs(subjects.size());
+  std::vector<std::vector<Measurement>> runs(subjects.size());
   for (std::uint32_t run = 0; run < settings.runs; ++run) {
     for (std::size_t index = 0; index < subjects.size(); ++index) {
       if (!is_chosen(settings.subjects, subjects[index].name)) continue;
@@ -37,7 +33,7 @@ void measure(const Settings& settings, const Workload& workload, std::span<const
         runs[index].push_back(*measured);
     }
   }
-  for (Report& measured : runs) {
+  for (auto& measured : runs) {
     std::ranges::sort(measured, {}, &Measurement::median_ns);
     if (!measured.empty()) report.push_back(measured[measured.size() / 2]);
   }

@@ -1,15 +1,16 @@
 // Each suite appends its rows to the report.
 #pragma once
 
-#include "measure.hpp"
+#include "report.hpp"
 
 namespace fenceline::bench {
 
-using Report = std::vector<Measurement>;
 using Suite = void(const Settings& settings, Report& report);
 
 // The workloads, on the engine, on plain Vulkan and on the peers.
 Suite compare;
+// Whole frames of ordinary renderers, on the same subjects. An item is a frame.
+Suite frames;
 // The same workloads as their counts grow, and recording on several threads.
 Suite scaling;
 // The other calls of the API, on small and large inputs.

@@ -11,7 +11,6 @@ namespace fenceline::bench {
 inline constexpr std::uint32_t target_side = 128;
 inline constexpr std::uint32_t upload_side = 64;
 inline constexpr std::uint32_t lasting_count = 256;  // of meshes, and of textures
-inline constexpr std::uint32_t frames_in_flight = 2;
 
 struct Vertex {
   float x;

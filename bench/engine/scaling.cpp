@@ -1,6 +1,4 @@
-#include <atomic>
-#include <thread>
-
+#include "crew.hpp"
 #include "stage.hpp"
 #include "subjects/subject.hpp"
 #include "suites.hpp"
@@ -43,30 +41,12 @@ Measurement record_on(const Settings& settings, std::uint32_t thread_count) {
           for (std::uint32_t item = thread * share; item < (thread + 1) * share; ++item) pass.draw(stage.draw_of(item));
         });
   };
-
-  // The workers spin, as those of a busy job system would, so that waking them is not part of the figure.
-  std::atomic<std::uint32_t> started = 0;
-  std::atomic<std::uint32_t> finished = 0;
-  const auto await = [](const std::atomic<std::uint32_t>& counter, std::uint32_t value) {
-    while (counter < value) std::this_thread::yield();
-  };
-  std::vector<std::thread> workers;
-  for (std::uint32_t thread = 1; thread < thread_count; ++thread) {
-    workers.emplace_back([&, thread] {
-      for (std::uint32_t frame = 1; frame <= settings.warm_up + settings.frames; ++frame, ++finished) {
-        await(started, frame);
-        record(thread);
-      }
-    });
-  }
+  Crew crew(thread_count, record);
   const Measurement measured = stage.measure(
       settings, "record 100000 draws on " + std::to_string(thread_count) + " threads", 100'000, [&](Frame& frame) {
-        const std::uint32_t number = ++started;
-        record(0);
-        await(finished, number * (thread_count - 1));
+        crew.run();
         for (auto& part : parts) frame.append(std::move(*part));
       });
-  for (std::thread& worker : workers) worker.join();
   if (stage.picture() != scene.expected_picture()) fail("recording on several threads drew a wrong picture");
   return measured;
 }

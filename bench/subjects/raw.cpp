@@ -7,10 +7,17 @@
 #include <utility>
 
 #include "plain_vulkan.hpp"
+#include "subject.hpp"
 
 namespace fenceline::bench {
 namespace {
 
+constexpr std::uint32_t vertex_code[] = {
+#include <tag.vert.RAW.inc>
+};
+constexpr std::uint32_t fragment_code[] = {
+#include <tag.frag.RAW.inc>
+};
 constexpr VkDeviceSize texel_bytes = upload_side * upload_side * 4;
 
 template <bool tutorial>
@@ -22,19 +29,14 @@ class Raw final : public Subject, PlainVulkan {
                               : scene.workload.kind == Kind::buffers ? sizeof(Mesh)
                                                                      : 0;
     for (Slot& slot : slots_) {
-      const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
-                                         VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, family};
-      must(vkCreateCommandPool(device, &pool, nullptr, &slot.pool));
-      const VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, slot.pool,
-                                               VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-      must(vkAllocateCommandBuffers(device, &buffer, &slot.commands));
-      const VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, nullptr, VK_FENCE_CREATE_SIGNALED_BIT};
-      must(vkCreateFence(device, &fence, nullptr, &slot.fence));
-      slot.sets = create_descriptor_pool(count + 1);
+      slot.commands = create_commands();
+      slot.fence = create_fence();
+      slot.sets = create_pool(count + 1);
       slot.staging =
           create_buffer(std::max(count * each, lasting_count * (texel_bytes + sizeof(Mesh))),
                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT, VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT);
     }
+    create_tag_pipeline();
     create_lasting_resources();
   }
 
@@ -45,16 +47,20 @@ class Raw final : public Subject, PlainVulkan {
       destroy(slot.staging);
       vkDestroyDescriptorPool(device, slot.sets, nullptr);
       vkDestroyFence(device, slot.fence, nullptr);
-      vkDestroyCommandPool(device, slot.pool, nullptr);
+      destroy(slot.commands);
     }
     for (const PlainBuffer& mesh : meshes_) destroy(mesh);
     for (const PlainTexture& texture : textures_) destroy(texture);
     destroy(target_);
     vkDestroyDescriptorPool(device, lasting_sets_, nullptr);
+    vkDestroyPipeline(device, pipeline_, nullptr);
+    vkDestroyPipelineLayout(device, pipeline_layout_, nullptr);
+    vkDestroyDescriptorSetLayout(device, set_layout_, nullptr);
+    vkDestroySampler(device, sampler_, nullptr);
   }
 
   Nanoseconds frame() override {
-    const Nanoseconds waited = begin();
+    const Nanoseconds waited = begin_frame();
     const Kind kind = scene_.workload.kind;
     for (std::uint32_t item = 0; kind != Kind::draws && item < scene_.workload.count; ++item) {
       const Item& sizes = scene_.items[item];
@@ -65,32 +71,20 @@ class Raw final : public Subject, PlainVulkan {
     render();
     retire(new_meshes_, slot_->meshes);
     retire(new_textures_, slot_->textures);
-    submit();
+    end_frame();
     return waited;
   }
 
   std::vector<Pixel> picture() override {
     std::vector<Pixel> pixels(target_side * target_side);
-    const PlainBuffer readback = create_buffer(pixels.size() * sizeof(Pixel), VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-                                               VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT);
-    begin();
-    change(target_, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-    barrier();
-    const VkBufferImageCopy region{0, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {}, {target_side, target_side, 1}};
-    vkCmdCopyImageToBuffer(slot_->commands, target_.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, readback.handle, 1,
-                           &region);
-    barrier(VK_PIPELINE_STAGE_2_HOST_BIT);
-    submit();
-    must(vkDeviceWaitIdle(device));
-    std::memcpy(pixels.data(), readback.mapped, pixels.size() * sizeof(Pixel));
-    destroy(readback);
+    read(target_, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, {target_side, target_side},
+         std::as_writable_bytes(std::span(pixels)));
     return pixels;
   }
 
  private:
   struct Slot {
-    VkCommandPool pool{};
-    VkCommandBuffer commands{};
+    PlainCommands commands;
     VkFence fence{};
     VkDescriptorPool sets{};
     PlainBuffer staging;
@@ -99,40 +93,59 @@ class Raw final : public Subject, PlainVulkan {
     std::deque<std::function<void()>> closures;
   };
 
+  void create_tag_pipeline() {
+    const VkSamplerCreateInfo sampler{VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
+    must(vkCreateSampler(device, &sampler, nullptr, &sampler_));
+    const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
+                                               VK_SHADER_STAGE_FRAGMENT_BIT};
+    set_layout_ = create_set_layout({&binding, 1});
+    pipeline_layout_ = create_pipeline_layout({&set_layout_, 1}, {VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(Constants)});
+    pipeline_ = create_pipeline({.vertex = {.spirv = vertex_code},
+                                 .fragment = {.spirv = fragment_code},
+                                 .streams = {{sizeof(Vertex), {{Format::rg32_float, 0}, {Format::r32_uint, 8}}}},
+                                 .color = {{Format::rgba32_uint}}},
+                                pipeline_layout_, {target_side, target_side});
+  }
+
+  VkDescriptorPool create_pool(std::uint32_t sets) const {
+    const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets};
+    return create_descriptor_pool(sets, {&size, 1});
+  }
+
+  VkDescriptorSet create_set(VkDescriptorPool pool, VkImageView view) const {
+    VkDescriptorSet set = allocate_set(pool, set_layout_);
+    write(set, 0, {sampler_, view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+    return set;
+  }
+
   void create_lasting_resources() {
     target_ = create_texture(target_side, target_side, VK_FORMAT_R32G32B32A32_UINT,
                              VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
-    lasting_sets_ = create_descriptor_pool(lasting_count);
-    begin();
+    lasting_sets_ = create_pool(lasting_count);
+    begin_frame();
     for (std::uint32_t index = 0; index < lasting_count; ++index) {
       meshes_.push_back(create_mesh(sizeof(Mesh), scene_.lasting_mesh(index)));
       textures_.push_back(create_material(upload_side, upload_side, lasting_sets_));
     }
     upload(textures_, [&](std::uint32_t index) { return scene_.lasting_texels(index).data(); });
-    change(target_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
+    pending_.change(target_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
     barrier();
-    submit();
+    end_frame();
   }
 
-  Nanoseconds begin() {
+  Nanoseconds begin_frame() {
     slot_ = &slots_[frame_++ % frames_in_flight];
-    const Nanoseconds waited = time([&] { must(vkWaitForFences(device, 1, &slot_->fence, VK_TRUE, UINT64_MAX)); });
-    must(vkResetFences(device, 1, &slot_->fence));
+    const Nanoseconds waited = wait_and_reset(slot_->fence);
     reclaim(*slot_);
     if (tutorial || scene_.workload.kind == Kind::textures) must(vkResetDescriptorPool(device, slot_->sets, 0));
-    must(vkResetCommandPool(device, slot_->pool, 0));
-    const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
-                                        VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    must(vkBeginCommandBuffer(slot_->commands, &info));
+    begin(slot_->commands);
     staged_ = 0;
     return waited;
   }
 
-  void submit() {
-    must(vkEndCommandBuffer(slot_->commands));
-    const VkSubmitInfo info{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &slot_->commands};
-    must(vkQueueSubmit(queue, 1, &info, slot_->fence));
+  void end_frame() {
+    must(vkEndCommandBuffer(slot_->commands.buffer));
+    submit({&slot_->commands.buffer, 1}, slot_->fence);
   }
 
   template <class Resource>
@@ -162,7 +175,7 @@ class Raw final : public Subject, PlainVulkan {
   PlainBuffer create_mesh(VkDeviceSize size, const Mesh& data) {
     const PlainBuffer mesh = create_buffer(size, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     const VkBufferCopy region{stage(&data, sizeof data), 0, sizeof data};
-    vkCmdCopyBuffer(slot_->commands, slot_->staging.handle, mesh.handle, 1, &region);
+    vkCmdCopyBuffer(slot_->commands.buffer, slot_->staging.handle, mesh.handle, 1, &region);
     return mesh;
   }
 
@@ -177,46 +190,22 @@ class Raw final : public Subject, PlainVulkan {
   void upload(const std::vector<PlainTexture>& textures, Texels texels) {
     if (textures.empty()) return;
     for (const PlainTexture& texture : textures)
-      change(texture, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+      pending_.change(texture, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     barrier();
     for (std::uint32_t index = 0; index < textures.size(); ++index) {
-      const VkBufferImageCopy region{stage(texels(index), texel_bytes),    0,  0,
-                                     {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {}, {upload_side, upload_side, 1}};
-      vkCmdCopyBufferToImage(slot_->commands, slot_->staging.handle, textures[index].image,
-                             VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
-      change(textures[index], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+      copy(slot_->commands.buffer, slot_->staging, stage(texels(index), texel_bytes), textures[index],
+           {upload_side, upload_side});
+      pending_.change(textures[index], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
     }
   }
 
-  static constexpr VkPipelineStageFlags2 all = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
-  static constexpr VkAccessFlags2 any = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT;
-
-  void change(const PlainTexture& texture, VkImageLayout from, VkImageLayout to) {
-    changes_.push_back({VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                        nullptr,
-                        all,
-                        VK_ACCESS_2_MEMORY_WRITE_BIT,
-                        all,
-                        any,
-                        from,
-                        to,
-                        VK_QUEUE_FAMILY_IGNORED,
-                        VK_QUEUE_FAMILY_IGNORED,
-                        texture.image,
-                        {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}});
-  }
-
-  void barrier(VkPipelineStageFlags2 before = all) {
-    const VkMemoryBarrier2 memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, all,
-                                  VK_ACCESS_2_MEMORY_WRITE_BIT,       before,  any};
-    const VkDependencyInfo info{VK_STRUCTURE_TYPE_DEPENDENCY_INFO,           nullptr,        0, 1, &memory, 0, nullptr,
-                                static_cast<std::uint32_t>(changes_.size()), changes_.data()};
-    vkCmdPipelineBarrier2(slot_->commands, &info);
-    changes_.clear();
+  void barrier() {
+    record(slot_->commands.buffer, pending_);
+    pending_.changes.clear();
   }
 
   void render() {
-    VkCommandBuffer commands = slot_->commands;
+    VkCommandBuffer commands = slot_->commands.buffer;
     barrier();
     const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                           .imageView = target_.view,
@@ -225,7 +214,7 @@ class Raw final : public Subject, PlainVulkan {
     const VkRenderingInfo info{
         VK_STRUCTURE_TYPE_RENDERING_INFO, nullptr, 0, {{}, {target_side, target_side}}, 1, 0, 1, &color};
     vkCmdBeginRendering(commands, &info);
-    if (!scene_.items.empty()) vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    if (!scene_.items.empty()) vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
     VkDescriptorSet bound_set{};
     VkBuffer bound_mesh{};
     const VkDeviceSize offset = 0;
@@ -234,9 +223,9 @@ class Raw final : public Subject, PlainVulkan {
       const PlainBuffer& mesh = new_meshes_.empty() ? meshes_[scene_.items[item].mesh] : new_meshes_[item];
       VkDescriptorSet set = tutorial ? create_set(slot_->sets, texture.view) : texture.set;
       if (std::exchange(bound_set, set) != set) {
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_layout, 0, 1, &set, 0, nullptr);
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_layout_, 0, 1, &set, 0, nullptr);
       }
-      vkCmdPushConstants(commands, pipeline_layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(Constants),
+      vkCmdPushConstants(commands, pipeline_layout_, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(Constants),
                          &scene_.constants[item]);
       if (std::exchange(bound_mesh, mesh.handle) != mesh.handle)
         vkCmdBindVertexBuffers(commands, 0, 1, &mesh.handle, &offset);
@@ -250,13 +239,17 @@ class Raw final : public Subject, PlainVulkan {
   Slot* slot_ = nullptr;
   std::uint64_t frame_ = 0;
   VkDeviceSize staged_ = 0;
+  VkSampler sampler_{};
+  VkDescriptorSetLayout set_layout_{};
+  VkPipelineLayout pipeline_layout_{};
+  VkPipeline pipeline_{};
   PlainTexture target_;
   VkDescriptorPool lasting_sets_{};
   std::vector<PlainBuffer> meshes_;
   std::vector<PlainTexture> textures_;
   std::vector<PlainBuffer> new_meshes_;
   std::vector<PlainTexture> new_textures_;
-  std::vector<VkImageMemoryBarrier2> changes_;
+  PlainBarrier pending_;
 };
 
 }  // namespace

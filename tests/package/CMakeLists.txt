@@ -13,7 +13,8 @@ endif()
 fenceline_add_test(set_up "${CMAKE_CURRENT_SOURCE_DIR}/set_up_test.sh" "${PROJECT_SOURCE_DIR}")
 fenceline_add_test(includes "${CMAKE_CURRENT_SOURCE_DIR}/includes_test.sh" "${PROJECT_SOURCE_DIR}")
 if(TARGET engine_bench)
-  fenceline_add_test(bench_pictures engine_bench --frames 1 --warm-up 2 --runs 1 --workloads draw_list,buffers,buffers_staged,textures,empty
+  fenceline_add_test(bench_pictures engine_bench --frames 1 --warm-up 2 --runs 1
+                     --workloads draw_list,buffers,buffers_staged,textures,empty,gltf,dispatches,bloom,ui
                      --subjects raw,fenceline --json "${CMAKE_CURRENT_BINARY_DIR}/bench.json")
 endif()
 if(TARGET engine_viewer)
