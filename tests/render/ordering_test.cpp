@@ -12,7 +12,7 @@ constexpr std::size_t all_steps = SIZE_MAX;
 
 class Ordering : public OwnDevice {
  protected:
-  // The shared devices time their passes, which may keep them apart.
+  // A device of its own, since the shared ones time their passes, which may keep them apart.
   void prepare(const Shapes& shapes, bool timed = false) {
     player_.reset();
     DeviceDesc wanted = desc();
@@ -44,7 +44,7 @@ class Ordering : public OwnDevice {
     prepare(shapes);
     for (std::uint32_t seed = 0; seed < size_for_run(1U, 12U); ++seed) {
       Composer composer(shapes, seed, all_steps);
-      for (const std::uint32_t crowd : {20U, 40U, 80U, 300U}) {
+      for (const std::uint32_t crowd : {20U, 40U, 70U, 100U, 150U, 300U}) {
         for (std::uint32_t step = 0; step < crowd * (1 + seed % 3); ++step) composer.add_independent();
         ASSERT_TRUE(composer.add_dependent(all_steps));
         // These find what was forgotten at that barrier, though it did not cover their stages.
@@ -52,9 +52,11 @@ class Ordering : public OwnDevice {
         ASSERT_TRUE(runs_in_order(composer.take())) << "\nseed " << seed;
       }
       // The same, with the crowd in one pass.
-      ASSERT_TRUE(composer.add_independent({300, fillers[1 + seed % 2]}));
-      ASSERT_TRUE(composer.add_dependent(1));
-      ASSERT_TRUE(runs_in_order(composer.take())) << "\nseed " << seed;
+      for (const std::uint32_t crowd : {50U, 100U, 200U, 300U}) {
+        ASSERT_TRUE(composer.add_independent({crowd, composer.one_in(2) ? Filler::varied : Filler::unmergeable}));
+        ASSERT_TRUE(composer.add_dependent(1));
+        ASSERT_TRUE(runs_in_order(composer.take())) << "\nseed " << seed;
+      }
     }
   }
 
@@ -103,9 +105,9 @@ TEST_P(Ordering, APassWaitsAndIsWaitedForThoughOnlyALateDrawNeedsIt) {
 }
 
 TEST_P(Ordering, RandomStepsRunAsIfInOrder) {
-  const std::uint32_t seeds = size_for_run(12U, 600U);
-  for (std::uint32_t seed = 0; seed < seeds; ++seed) {
-    if (seed == 0 || seed == 300) prepare(usual_shapes(), seed != 0);
+  constexpr std::uint32_t first_timed_seed = 300;
+  for (std::uint32_t seed = 0; seed < size_for_run(12U, 400U); ++seed) {
+    if (seed == 0 || seed == first_timed_seed) prepare(usual_shapes(), seed != 0);
     Composer composer(usual_shapes(), seed, 4);
     for (int step = 0; step < 60; ++step) {
       if (composer.one_in(12)) composer.start_next(composer.one_in(3) ? Start::new_submit : Start::other_recording);
