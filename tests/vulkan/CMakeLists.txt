@@ -1,7 +1,8 @@
 fenceline_test_program(vulkan_tests
   SOURCES faults_test.cpp frame_path_test.cpp interop_test.cpp late_gpu.cpp memory_test.cpp property_test.cpp shim.cpp
           swapchain_test.cpp
-  LIBRARIES render_helpers engine_vulkan)
+  LIBRARIES ordering_scripts render_helpers engine_vulkan)
+target_sources(vulkan_tests PRIVATE acquire_test.cpp barriers_test.cpp hazards_test.cpp trace.cpp)
 target_sources(vulkan_tests PRIVATE lock_test.cpp pipelines_test.cpp running_out_test.cpp)
 fenceline_add_shaders(vulkan_tests VULKAN_ONLY SOURCES shaders/many_textures.comp shaders/shadow.frag shaders/sixteen_textures.frag
   shaders/clock.comp shaders/doubles.comp shaders/referring.frag shaders/unbounded.frag shaders/writing.vert
