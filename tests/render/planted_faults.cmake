@@ -3,7 +3,7 @@ set(planted_program runs_catch)
 set(planted_folder "${PROJECT_SOURCE_DIR}/engine/render/src")
 set(planted_filter Runs.*/fast)
 
-plant(no_room record/open_run.hpp "run.room == 0" false "FAILED.*EndWithTheirPass")
+plant(no_room record/open_run.hpp "run_->room == 0" false "FAILED.*EndWithTheirPass")
 plant(other_pipeline record/open_run.hpp "draw.pipeline != pipeline_handle_" false "FAILED.*TakeOnlyTheirOwnPipeline")
 plant(destroyed_pipeline record/open_run.hpp "pipeline_->destroyed.load(std::memory_order_relaxed)" false "FAILED.*TakeNoDestroyedPipeline")
 plant(indirect record/draw_checks.hpp "static_cast<bool>(draw.indirect.buffer)" false "FAILED.*TakeNoIndirectDraw")

@@ -169,9 +169,9 @@ TEST_P(Runs, CheckTheUsageAlignmentAndRangeOfVertices) {
 }
 
 TEST_P(Runs, FollowABufferThatMovesOrLiesElsewhere) {
-  const Buffer large = device.create_buffer({.usage = Usage::vertex, .size = 2 << 20, .data = 500U}).value();
+  const Buffer large = device.create_buffer({.usage = Usage::vertex, .size = 17 << 20, .data = 500U}).value();
   EXPECT_EQ(seen_by([&](Draw& draw) { draw.vertices = large; }), std::pair(500U, 7U));
-  EXPECT_EQ(seen_by([&](Draw&) { device.resize(vertices, 2 << 20).value(); }), std::pair(100U, 7U));
+  EXPECT_EQ(seen_by([&](Draw&) { device.resize(vertices, 17 << 20).value(); }), std::pair(100U, 7U));
 }
 
 TEST_P(Runs, KeepIndexedAndPlainDrawsApart) {

@@ -142,13 +142,15 @@ TEST_F(DescriptorPools, ALayoutLargerThanAPoolFits) {
   const Pipeline wide = device.create_pipeline({.compute = shaders::many_textures_comp}).value();
   const Texture picture = Helpers(device).texture({red}, {1, 1});
   const Buffer sum = Helpers(device).buffer(Usage::storage, Color{});
-  const std::vector bindings(40, sampled(picture).at(0));
+  std::vector bindings(40, sampled(picture).at(0));
   const auto pools_added = [&] {
     const std::size_t before = shim.calls_to("vkCreateDescriptorPool");
     Frame frame = device.begin_frame().value();
     frame.compute("", [&](ComputePass& pass) {
-      for (int set = 0; set < 3; ++set)
+      for (std::uint8_t set = 0; set < 3; ++set) {
+        bindings[0].sampler.anisotropy = set + 1;  // so that no two are alike
         pass.dispatch({wide, {frame.transient_group(bindings), frame.transient_group({storage(sum)})}});
+      }
     });
     frame.present().value();
     return shim.calls_to("vkCreateDescriptorPool") - before;

@@ -133,10 +133,11 @@ std::size_t Shim::calls_to(std::string_view prefix) {
 }
 
 void use_transient_sets(Frame& frame, PipelineHandle add, int count) {
-  const BufferHandle numbers = frame.transient_buffer(Usage::storage, 1U);
   frame.compute("", [&](ComputePass& pass) {
-    for (int set = 0; set < count; ++set)
+    for (int set = 0; set < count; ++set) {
+      const BufferHandle numbers = frame.transient_buffer(Usage::storage, 1U);  // so that no two groups are alike
       pass.dispatch({add, {frame.transient_group({storage(numbers), storage(numbers)})}, 0U, {0}});  // of no workgroups
+    }
   });
 }
 

@@ -56,7 +56,7 @@ Result<std::unique_ptr<seam::Buffer>> Buffer::create(const Context& context, con
   context.set_name(VK_OBJECT_TYPE_BUFFER, buffer->handle, request.name);
   buffer->mapped = static_cast<std::byte*>(allocated.pMappedData);
   buffer->allocated_bytes = allocated.size;
-  buffer->read_by_host = request.memory == seam::Memory::readback;
+  buffer->memory = request.memory;
   const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                           .buffer = buffer->handle};
   buffer->address = context.vkGetBufferDeviceAddress(context.device, &address);

@@ -14,7 +14,7 @@ class Buffer final : public seam::MergingBuffer {
 
   VkBuffer handle{};
   
-  bool read_by_host = false;
+  seam::Memory memory{};
 
  private:
   const Context& context_;

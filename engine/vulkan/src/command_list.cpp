@@ -159,7 +159,7 @@ void CommandList::begin_render(const seam::RenderPass& pass) {
     start_rendering(false);
   }
   const Rect whole{0, 0, pass.size.width, pass.size.height};
-  draws_.set_state([&](DynamicState& state) { state = {whole, whole, 0}; });
+  draws_.reset_state({whole, whole, 0});
 }
 
 void CommandList::start_rendering(bool whole) {
@@ -170,15 +170,15 @@ void CommandList::start_rendering(bool whole) {
 }
 
 void CommandList::set_viewport(Rect viewport) {
-  draws_.set_state([&](DynamicState& state) { state.viewport = viewport; });
+  draws_.set_state(&DynamicState::viewport, DynamicState::viewport_bit, viewport);
 }
 
 void CommandList::set_scissor(Rect scissor) {
-  draws_.set_state([&](DynamicState& state) { state.scissor = scissor; });
+  draws_.set_state(&DynamicState::scissor, DynamicState::scissor_bit, scissor);
 }
 
 void CommandList::set_stencil_reference(std::uint8_t reference) {
-  draws_.set_state([&](DynamicState& state) { state.stencil_reference = reference; });
+  draws_.set_state(&DynamicState::stencil_reference, DynamicState::stencil_bit, reference);
 }
 
 void CommandList::end_render() {

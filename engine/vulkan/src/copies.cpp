@@ -37,8 +37,9 @@ VkImageBlit blit_to(const Texture& texture, std::uint32_t mip) {
 }
 
 bool reaches_host(const seam::CopyBatch& batch) {
-  return std::ranges::any_of(batch.buffers, [](const auto& copy) { return native(copy.target).read_by_host; }) ||
-         std::ranges::any_of(batch.from_textures, [](const auto& copy) { return native(copy.buffer).read_by_host; });
+  const auto is_for_host = [](seam::BufferAt at) { return native(at).memory == seam::Memory::readback; };
+  return std::ranges::any_of(batch.buffers, is_for_host, &seam::BufferCopy::target) ||
+         std::ranges::any_of(batch.from_textures, is_for_host, &seam::TexelCopy::buffer);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "draws.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "buffer.hpp"
 #include "command_list.hpp"
@@ -36,7 +37,7 @@ void Draws::begin_list(seam::ScratchSource& scratch) {
 void Draws::begin_pass(VkPipelineBindPoint bind_point) {
   bind_point_ = bind_point;
   pipeline_ = nullptr;
-  state_changed_ = false;
+  changed_ = 0;
   bound_ = {};  // the user's own commands may have bound anything
 }
 
@@ -55,7 +56,7 @@ inline std::size_t Draws::draws_that_fit() const {
 inline bool Draws::prepare(const seam::Invocation& invocation) {
   if (dropping_) return false;
   if (invocation.pipeline != pipeline_) bind_pipeline(*static_cast<const Pipeline*>(invocation.pipeline));
-  if (state_changed_) apply_state();
+  if (changed_ != 0) apply_state();
   bind_groups(invocation);
   return true;
 }
@@ -70,7 +71,7 @@ inline bool Draws::make_room() {
   return true;
 }
 
-void Draws::bind_pipeline(const Pipeline& pipeline) {
+[[gnu::noinline]] void Draws::bind_pipeline(const Pipeline& pipeline) {
   flush();
   pipeline_ = &pipeline;
   const seam::RecordLayout& record = pipeline.record;
@@ -91,11 +92,10 @@ void Draws::bind_pipeline(const Pipeline& pipeline) {
   }
 }
 
-void Draws::apply_state() {
-  state_changed_ = false;
-  const std::optional<DynamicState> old = std::exchange(bound_.state, state_);
+inline void Draws::apply_state() {
+  const unsigned changed = std::exchange(changed_, 0);
   const auto& [viewport, scissor, reference] = state_;
-  if (!old || old->viewport != viewport) {
+  if ((changed & DynamicState::viewport_bit) != 0) {
     // A negative height makes clip-space +Y point up.
     const auto height = static_cast<float>(viewport.height);
     const VkViewport flipped{static_cast<float>(viewport.x),
@@ -106,24 +106,24 @@ void Draws::apply_state() {
                              1};
     writer_.write([=](const Context& vk, VkCommandBuffer commands) { vk.vkCmdSetViewport(commands, 0, 1, &flipped); });
   }
-  if (!old || old->scissor != scissor) {
+  if ((changed & DynamicState::scissor_bit) != 0) {
     const VkRect2D rectangle{{scissor.x, scissor.y}, {scissor.width, scissor.height}};
     writer_.write([=](const Context& vk, VkCommandBuffer commands) { vk.vkCmdSetScissor(commands, 0, 1, &rectangle); });
   }
-  if (!old || old->stencil_reference != reference) {
+  if ((changed & DynamicState::stencil_bit) != 0) {
     call<&Context::vkCmdSetStencilReference>(writer_, VK_STENCIL_FACE_FRONT_AND_BACK, reference);
   }
 }
 
 inline void Draws::bind_groups(const seam::Invocation& invocation) {
-  for (std::uint32_t index = 0; index < max_groups; ++index) {
+  for (unsigned sets = pipeline_->bound_sets; sets != 0; sets &= sets - 1) {
+    const auto index = static_cast<std::uint32_t>(std::countr_zero(sets));
     const auto* group = static_cast<const Group*>(invocation.groups[index]);
-    if (group == nullptr || group->set == VK_NULL_HANDLE) continue;  // one in the record has no set
     const seam::Slides slides = invocation.slides[index];
-    if (group->set == bound_.sets[index] && slides == bound_.slides[index]) continue;
+    if (group->set == bound_.sets[index] && std::bit_cast<std::uint64_t>(slides) == bound_.slides[index]) continue;
     flush();
     bound_.sets[index] = group->set;
-    bound_.slides[index] = slides;
+    bound_.slides[index] = std::bit_cast<std::uint64_t>(slides);
     const std::array offsets{group->dynamic_offsets[0] + slides[0], group->dynamic_offsets[1] + slides[1]};
     writer_.write([=, point = bind_point_, layout = bound_.layout](const Context& vk, VkCommandBuffer commands) {
       vk.vkCmdBindDescriptorSets(commands, point, layout, index, 1, &group->set, group->dynamic_count, offsets.data());
@@ -193,7 +193,7 @@ inline void Draws::issue(const Command& command, bool indexed) const {
   }
 }
 
-void Draws::issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride, bool indexed) const {
+[[gnu::noinline]] void Draws::issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride, bool indexed) const {
   writer_.write([=](const Context& vk, VkCommandBuffer to) {
     const auto function = indexed ? vk.vkCmdDrawIndexedIndirect : vk.vkCmdDrawIndirect;
     const std::uint64_t most = vk.properties.limits.maxDrawIndirectCount;
@@ -204,7 +204,7 @@ void Draws::issue_indirect(seam::BufferAt commands, std::uint32_t count, std::ui
   });
 }
 
-void Draws::issue_run() {
+[[gnu::noinline]] void Draws::issue_run() {
   const std::span run(commands_of_run_.data(), run_length());
   const bool indexed = run_.indices.buffer != nullptr;
   run_.command = commands_of_run_.data();
@@ -220,7 +220,7 @@ void Draws::issue_run() {
   }
 }
 
-inline void Draws::add_to_run(const seam::Draw& draw, const Buffers& buffers) {
+[[gnu::noinline]] void Draws::add_to_run(const seam::Draw& draw, const Buffers& buffers) {
   const Pipeline& pipeline = *pipeline_;
   const auto& [vertices, indices, vertex_shift, index_shift] = buffers;
   if (indices.buffer != run_.indices.buffer || run_length() == commands_of_run_.size()) flush();
@@ -250,7 +250,7 @@ inline void Draws::add_to_run(const seam::Draw& draw, const Buffers& buffers) {
   const bool direct = draw.indirect.buffer == nullptr;
   Buffers buffers{draw.vertices, draw.indices};
   if (direct && pipeline_->record.shifts_vertices) buffers.vertex_shift = pipeline_->first_stride.shift(buffers.vertices[0]);
-  if (direct && indexed) buffers.index_shift = seam::ElementSize::of(draw.index_type).shift(buffers.indices);
+  if (direct && indexed) buffers.index_shift = seam::shift_indices(buffers.indices, draw.index_type);
   bind_vertices(buffers.vertices);
   if (indexed) bind_indices(buffers.indices, draw.index_type);
 
@@ -260,7 +260,7 @@ inline void Draws::add_to_run(const seam::Draw& draw, const Buffers& buffers) {
   issue_indirect(draw.indirect, draw.count, indexed ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw), indexed);
 }
 
-void Draws::dispatch(const seam::Dispatch& dispatch) {
+[[gnu::flatten]] void Draws::dispatch(const seam::Dispatch& dispatch) {
   if (!prepare(dispatch) || !push_constants(dispatch.constants)) return;
   if (dispatch.indirect.buffer != nullptr) {
     call<&Context::vkCmdDispatchIndirect>(writer_, native(dispatch.indirect).handle, dispatch.indirect.offset);
@@ -269,7 +269,7 @@ void Draws::dispatch(const seam::Dispatch& dispatch) {
   }
 }
 
-void CommandList::draw(const seam::Draw& draw) {
+[[gnu::flatten]] void CommandList::draw(const seam::Draw& draw) {
   draws_.draw(draw);
   if (writer_.holds_enough()) [[unlikely]]
     start_rendering(false);

@@ -12,6 +12,9 @@
 namespace fenceline::vulkan {
 
 struct DynamicState {
+  static constexpr unsigned viewport_bit = 1;
+  static constexpr unsigned scissor_bit = 2;
+  static constexpr unsigned stencil_bit = 4;
   Rect viewport;
   Rect scissor;
   std::uint8_t stencil_reference;
@@ -28,11 +31,15 @@ class Draws {
   void drop_the_rest();
 
   // The state is set at the next draw, so a pass that only clears sets none.
-  template <class Change>
-  void set_state(Change change) {
+  void reset_state(const DynamicState& state) {
+    state_ = state;
+    changed_ = ~0U;
+  }
+  template <class Value>
+  void set_state(Value DynamicState::* field, unsigned bit, Value value) {
+    if (std::exchange(state_.*field, value) == value) return;
     flush();
-    change(state_);
-    state_changed_ = true;
+    changed_ |= bit;
   }
 
   void draw(const seam::Draw& draw);
@@ -53,11 +60,11 @@ class Draws {
     VkPipeline pipeline{};
     VkPipelineLayout layout{};
     std::array<VkDescriptorSet, max_groups> sets{};
-    std::array<seam::Slides, max_groups> slides{};
+    std::array<std::uint64_t, max_groups> slides{};  // as one word, to be compared at once
     Streams vertices{};
     seam::BufferAt indices{};
     IndexType index_type{};
-    std::optional<DynamicState> state;
+    
   };
 
   // Those of a draw, as they are bound, and the elements by which the draw makes up for that.
@@ -93,7 +100,7 @@ class Draws {
   const Pipeline* pipeline_ = nullptr;  
   Bound bound_;
   DynamicState state_{};
-  bool state_changed_ = false;
+  unsigned changed_ = 0;  // the bits of what has yet to be set
   bool dropping_ = false;
 
   VkDeviceAddress first_record_ = 0;  // of the run

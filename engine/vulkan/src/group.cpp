@@ -74,10 +74,12 @@ Result<> Group::fill_set(const SetLayout& layout, std::span<const seam::Binding>
     const bool with_sampler = type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     for (const seam::Binding& binding : bindings.first(count)) {
       if (binding.buffer.buffer != nullptr) {
-        // As much as can be goes in the dynamic offset, so that it can slide both ways.
-        const std::uint32_t offset = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
-                                         ? dynamic_offsets[dynamic_count++] = binding.buffer.offset % (1U << 31)
-                                         : 0;
+        // Transient data can slide both ways. The rest has a dynamic offset of 0, which some drivers bind faster.
+        std::uint32_t offset = 0;
+        if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) {
+          if (native(binding.buffer).memory == seam::Memory::dynamic) offset = binding.buffer.offset % (1U << 31);
+          dynamic_offsets[dynamic_count++] = offset;
+        }
         buffers.push_back({native(binding.buffer).handle, binding.buffer.offset - offset, binding.size});
       } else {
         FENCELINE_TRY(add_image(descriptors_, binding, with_sampler ? &binding.sampler : nullptr));

@@ -121,7 +121,9 @@ class Pipeline::Builder {
       const auto layout = descriptors_.layouts.set_layout(bound ? program_.sets[set] : seam::SetLayout());
       FENCELINE_TRY(layout);
       sets[set] = (*layout)->handle;
-      if (bound && !program_.sets[set].empty()) form.sets[set] = *layout;
+      if (!bound || program_.sets[set].empty()) continue;
+      form.sets[set] = *layout;
+      form.bound_sets |= 1U << set;
     }
     if (plan.table_set) {
       form.table = descriptors_.table.set;

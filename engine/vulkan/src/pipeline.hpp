@@ -32,6 +32,7 @@ class Pipeline final : public seam::MergingPipeline {
   Phases reads_by_address = 0;
   Phases writes_by_address = 0;
   std::array<const SetLayout*, max_groups> sets{};  // of those that are bound
+  unsigned bound_sets = 0;  // a bit for each of them
   VkDescriptorSet table{};                          // null if it has no group there
   std::uint32_t table_set = 0;
 

@@ -23,15 +23,8 @@ class Writer {
   // The same, with a copy of some bytes as a third argument.
   template <class Command>
   [[gnu::always_inline]] void write(const Command& command, std::span<const std::byte> bytes) {
-    if (!holding_) return command(context_, commands_, bytes.data());
-    static_assert(std::is_trivially_copyable_v<Command> && alignof(Command) <= alignof(Header));
-    const std::size_t size = sizeof(Header) + padded(sizeof command + bytes.size());
-    if (used_ + size > held_.size()) [[unlikely]]
-      held_.resize(used_ + size + enough);
-    std::byte* const at = &held_[std::exchange(used_, used_ + size)];
-    ::new (at) Header{&replay<Command>, size};
-    ::new (at + sizeof(Header)) Command(command);
-    if (!bytes.empty()) std::memcpy(at + sizeof(Header) + sizeof command, bytes.data(), bytes.size());
+    if (holding_) return keep(command, bytes);
+    command(context_, commands_, bytes.data());
   }
 
   void hold() { holding_ = true; }
@@ -57,6 +50,19 @@ class Writer {
   };
 
   static constexpr std::size_t padded(std::size_t size) { return (size + alignof(Header) - 1) & -alignof(Header); }
+
+  template <class Command>
+  [[gnu::always_inline]] void keep(const Command& command, std::span<const std::byte> bytes) {
+    static_assert(std::is_trivially_copyable_v<Command> && alignof(Command) <= alignof(Header));
+    const std::size_t size = sizeof(Header) + padded(sizeof command + bytes.size());
+    if (used_ + size > held_.size()) [[unlikely]]
+      grow(size);
+    std::byte* const at = &held_[std::exchange(used_, used_ + size)];
+    ::new (at) Header{&replay<Command>, size};
+    ::new (at + sizeof(Header)) Command(command);
+    if (!bytes.empty()) std::memcpy(at + sizeof(Header) + sizeof command, bytes.data(), bytes.size());
+  }
+  [[gnu::noinline]] void grow(std::size_t size) { held_.resize(used_ + size + enough); }
 
   template <class Command>
   static void replay(const Context& context, VkCommandBuffer commands, const std::byte* at) {

@@ -44,6 +44,7 @@ struct ComputeEncoder : MTL::ComputeCommandEncoder, Encoder {
     record([=, &state](Run& run) {
       seam::Dispatch call{run.invoke(state.vulkan.get(), state.program, inputs), workgroups};
       call.indirect = indirect;
+      run.track(indirect, seam::phase::indirect);
       run.list().dispatch(call);
     });
   }

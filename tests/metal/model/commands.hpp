@@ -38,6 +38,8 @@ class Run final : seam::ScratchSource {
   void announce(Texture& texture);
   seam::PassLabel label(const Timer& timer);
   /// The invocation points into `inputs`.
+  // Metal orders the commands that share a buffer or a texture by itself.
+  void track(seam::BufferAt buffer, seam::Phases phases, bool writes = false);
   seam::Invocation invoke(const seam::Pipeline* pipeline, const seam::Program& program, const Inputs& inputs);
 
   std::vector<std::function<void()>> afterwards;

@@ -166,6 +166,10 @@ seam::PassLabel Run::label(const Timer& timer) {
   return {.timer = static_cast<std::uint32_t>(timers_.size() - 1)};
 }
 
+void Run::track(seam::BufferAt buffer, seam::Phases phases, bool writes) {
+  if (buffer.buffer != nullptr) list().note(seam::Use::of({buffer.buffer}, 0, UINT64_MAX, phases, writes));
+}
+
 seam::Invocation Run::invoke(const seam::Pipeline* pipeline, const seam::Program& program, const Inputs& inputs) {
   seam::Invocation invocation{.pipeline = pipeline, .constants = inputs.constants.data()};
   for (std::uint32_t set = 0; set < max_groups; ++set) {
@@ -181,6 +185,9 @@ seam::Invocation Run::invoke(const seam::Pipeline* pipeline, const seam::Program
         if (declaration.type != BindingType::sampler) binding = inputs.resources.at(place);
         if (inputs.samplers.contains(place)) binding.sampler = inputs.samplers.at(place);
         append_identity(key, binding);
+        if (binding.buffer.buffer != nullptr) track(binding.buffer, declaration.phases, declaration.written);
+        if (binding.texture != nullptr)
+          list().note(seam::Use::of(*binding.texture, binding.mips, declaration.phases, declaration.written));
       }
     }
     if (bindings.empty()) continue;

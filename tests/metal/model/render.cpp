@@ -123,6 +123,9 @@ void RenderEncoder::draw(MTL::PrimitiveType primitive, seam::Draw call) {
     seam::Draw whole = call;
     static_cast<seam::Invocation&>(whole) = run.invoke(state.variant(now), state.program, inputs);
     whole.indirect = call.indirect;
+    run.track(call.indirect, seam::phase::indirect);
+    run.track(call.indices, seam::phase::vertex);
+    for (const seam::BufferAt stream : call.vertices) run.track(stream, seam::phase::vertex);
     run.list().draw(whole);
   });
 }

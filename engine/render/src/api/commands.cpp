@@ -31,14 +31,16 @@ Value in_recording(Core& core, Recording* recording, const Call& call, Steps ste
 }
 
 // These two are kept out of line, so that the paths without the lock save no registers for them.
-[[gnu::noinline]] BufferHandle add_transient_buffer(Core& core, Recording* open, Usage usage, Bytes data, const Call& call) {
+[[gnu::noinline]] BufferHandle add_transient_buffer(Core& core, Recording* open, Usage usage, Bytes data, Where where) {
+  const Call call{"transient_buffer", where};
   return in_recording<BufferHandle>(core, open, call, [&](Lock& lock, Recording& recording) {
     core.reclaimer.catch_up_if_behind(lock);
     return recording.stream().transient_buffers.add(lock, usage, data, call);
   });
 }
 
-[[gnu::noinline]] GroupHandle add_transient_group(Core& core, Recording* open, std::span<const Binding> bindings, const Call& call) {
+[[gnu::noinline]] GroupHandle add_transient_group(Core& core, Recording* open, std::span<const Binding> bindings, Where where) {
+  const Call call{"transient_group", where};
   return in_recording<GroupHandle>(core, open, call, [&](Lock& lock, Recording& recording) -> Result<GroupHandle> {
     if (bindings.empty()) return GroupHandle();  // which is what a set without bindings takes
     core.reclaimer.catch_up_if_behind(lock);
@@ -131,14 +133,14 @@ BufferHandle Commands::transient_buffer(Usage usage, Bytes data, Where where) {
   if (in_pass_ != nullptr) {
     if (const BufferHandle buffer = in_pass_->stream().transient_buffers.try_add(usage, data)) return buffer;
   }
-  return add_transient_buffer(*core_, recording_, usage, data, {"transient_buffer", where});
+  return add_transient_buffer(*core_, recording_, usage, data, where);
 }
 
 GroupHandle Commands::transient_group(const List<Binding>& bindings, Where where) {
   if (in_pass_ != nullptr) {
     if (const GroupHandle group = in_pass_->stream().transient_groups.try_add(bindings)) return group;
   }
-  return add_transient_group(*core_, recording_, bindings, {"transient_group", where});
+  return add_transient_group(*core_, recording_, bindings, where);
 }
 
 void Commands::append(Commands other, Where where) {

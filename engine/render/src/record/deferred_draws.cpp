@@ -14,9 +14,7 @@ void DeferredDraws::defer(Bucket& bucket, const seam::Draw& draw, std::uint32_t 
   ++bucket.count;
 }
 
-void DeferredDraws::issue(seam::CommandList& list) {
-  first_state_ = 0;
-  if (buckets_.empty()) return;
+void DeferredDraws::issue_buckets(seam::CommandList& list) {
   std::ranges::sort(buckets_, {}, [](const Bucket& bucket) { return std::pair(bucket.pipeline_rank, bucket.first); });
   for (const Bucket& bucket : buckets_) {
     for (std::uint32_t index = bucket.first; index != none; index = entries_[index].next) {

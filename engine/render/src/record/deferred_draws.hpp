@@ -22,7 +22,9 @@ class DeferredDraws {
   Bucket* bucket_for(std::uint64_t state, PipelineHandle pipeline);
   // Keeps a copy of the draw.
   void defer(Bucket& bucket, const seam::Draw& draw, std::uint32_t constants_bytes);
-  void issue(seam::CommandList& list);
+  void issue(seam::CommandList& list) {
+    if (std::exchange(first_state_, 0) != 0) issue_buckets(list);
+  }
 
  private:
   static constexpr std::uint32_t none = ~0U;
@@ -34,6 +36,8 @@ class DeferredDraws {
   };
 
   
+
+  void issue_buckets(seam::CommandList& list);
 
   std::uint64_t first_state_ = 0;
   std::vector<Entry> entries_;

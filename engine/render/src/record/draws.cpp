@@ -66,20 +66,13 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
 [[gnu::always_inline]] inline Result<> RenderEncoder::resolve_all_but_inputs(const Draw& draw,
                                                                              const PipelineFacts& pipeline,
                                                                              const Call& call) {
-  if (&pipeline != pass_.checked_pipeline) {
-    if (pipeline.compute || !same_bytes(pipeline.targets, targets_.layout()))
-      return explain_pipeline(draw.pipeline, call);
-    pass_.checked_pipeline = &pipeline;
-  }
+  if (!fits_targets(pipeline)) return explain_pipeline(draw.pipeline, call);
   const bool indirect = is_indirect(draw);
   if (!indirect && !has_count(draw)) [[unlikely]]
     return misuse(call, "it has no count of vertices or indices");
-  resolved_.instances = indirect ? 1 : draw.instances;
+  take_counts(draw);
+  if (indirect) resolved_.instances = 1;
   resolved_.count = resolved_.instances == 0 ? 0 : has_count(draw) ? draw.count : 1;
-  resolved_.index_type = draw.index_type;
-  resolved_.first = draw.first;
-  resolved_.base_vertex = draw.base_vertex;
-  resolved_.first_instance = draw.first_instance;
   return resolve_buffers(draw, pipeline, call);
 }
 
@@ -100,21 +93,20 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   const PipelineFacts& facts = pipeline->facts;
   FENCELINE_TRY(resolve_all_but_inputs(draw, facts, call));
   choice_.note_joined(stream_.counts.draws - pass_.draws_counted);
-  pass_.draws_counted = ++stream_.counts.draws;
+  count_draw();
 
-  const bool shows = resolved_.count != 0 && !pass_.scissor_is_empty && !pass_.viewport_is_empty;
+  const bool shows = resolved_.count != 0 && !pass_.hides_draws();
   const bool has_record = shows && facts.merged.native != nullptr && !is_indirect(draw);
   const bool can_merge = has_record && pass_.may_merge && streams_allow_merging_;
   const std::uint64_t state = can_merge || may_reorder ? state_of(draw, resolved_, facts) : 0;
   DeferredDraws::Bucket* bucket = shows && may_reorder ? deferred_.bucket_for(state, draw.pipeline) : nullptr;
 
   bool merged = can_merge && (bucket != nullptr ? bucket->count >= MergeChoice::draws_before_merging
-                                                : choice_.merges(state, draw.pipeline));
+                                                : choice_.merges(draw.pipeline, [&] { return state; }));
   const bool chosen = merged;
   FENCELINE_TRY(resolve_inputs(draw, facts, merged, call));
   if (bucket != nullptr && merged != chosen) bucket->count = 0;
-  if (!merged) ++stream_.counts.unmerged_draws;
-  if (!merged && has_record) stream_.transients.note_spared(facts.record.bytes() + sizeof(seam::Run::Command));
+  if (!merged) count_as_written(has_record ? facts.record_bytes : 0);
 
   if (bucket != nullptr) {
     deferred_.defer(*bucket, resolved_, facts.constants_bytes);

@@ -70,6 +70,12 @@ Result<> check_watched(Stream& stream, const Groups& groups, const Forms& forms,
   return {};
 }
 
+[[gnu::always_inline]] inline void give(seam::Invocation& resolved, std::uint32_t set, const GroupForm& form,
+                                        const seam::Slides* slides) {
+  resolved.groups[set] = form.native.get();
+  resolved.slides[set] = slides != nullptr ? form.slides_for(*slides) : seam::Slides{};
+}
+
 // Finds the groups and constants that a form of a pipeline uses. `Command` is a Draw or a Dispatch.
 template <class Command>
 [[gnu::always_inline]] inline Result<> resolve_inputs(Stream& stream, const Command& command,
@@ -92,8 +98,7 @@ template <class Command>
       group = *added;
     }
     forms[set] = group;
-    resolved.groups[set] = group->native.get();
-    resolved.slides[set] = slides != nullptr ? group->slides_for(*slides) : seam::Slides{};
+    give(resolved, set, *group, slides);
     watched |= needs_watching(uses, *group, pipeline);
   }
   if (!has_constants_for(pipeline, command.constants)) [[unlikely]]

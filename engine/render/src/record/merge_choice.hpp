@@ -8,7 +8,7 @@
 
 namespace fenceline::detail {
 
-// A hash of all that would make a merged draw end the run before it; never 0. Two states with one hash only cost time.
+// A hash of all that would make a merged draw end the run before it; always odd. Two states with one hash only cost time.
 [[gnu::always_inline]] inline std::uint64_t state_of(const Draw& draw, const seam::Draw& resolved,
                                                      const PipelineFacts& pipeline) {
   std::uint64_t hash =
@@ -35,19 +35,23 @@ class MergeChoice {
   void begin_pass(bool first) {
     if (first) give_up();
     starts_pass_ = true;
-    state_ = 0;
+    interrupt();
   }
   // For draws that took the short path.
   void note_joined(std::uint32_t count) { credit_ = std::min(credit_ + count, most_credit); }
   // The next draw could not join a run, whatever it is.
-  void interrupt() { state_ = 0; }
+  void interrupt() { state_ = none; }
   void give_up() { *this = {}; }
 
-  // For a direct draw whose pipeline has a merged form.
-  bool merges(std::uint64_t state, PipelineHandle pipeline) {
+  [[nodiscard]] bool may_merge_next() const { return merging_ || credit_ + 1 >= draws_before_merging; }
+
+  // For a direct draw whose pipeline has a merged form. After an interruption, its state_of is not worth working out.
+  template <class State>
+  [[gnu::always_inline]] bool merges(PipelineHandle pipeline, State state) {
     if (std::exchange(starts_pass_, false) && pipeline != pipeline_) give_up();
-    pipeline_ = pipeline;
-    if (std::exchange(state_, state) == state) {
+    const bool same_pipeline = std::exchange(pipeline_, pipeline) == pipeline;
+    const std::uint64_t last = std::exchange(state_, state_ == none || !same_pipeline ? unknown : state());
+    if (state_ != unknown && (last == state_ || last == unknown)) {
       note_joined(1);
     } else {
       credit_ -= std::min(credit_, cost_of_a_run);
@@ -61,7 +65,11 @@ class MergeChoice {
   static constexpr std::uint32_t most_credit = 32;
   static constexpr std::uint32_t cost_of_a_run = 4;
 
-  std::uint64_t state_ = 0;
+  // No state_of is even.
+  static constexpr std::uint64_t none = 0;
+  static constexpr std::uint64_t unknown = 2;
+
+  std::uint64_t state_ = none;
   std::uint32_t credit_ = 0;
   bool merging_ = false;
   bool starts_pass_ = false;

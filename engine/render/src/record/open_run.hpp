@@ -21,6 +21,7 @@ class OpenRun {
   // Adds a draw to the run if it passes its checks and fits there. Anything else, right or wrong, is left to the
   // caller.
   [[gnu::always_inline]] bool join(Stream& stream, const Draw& draw) {
+    if (run_->room == 0) return false;
     return draw.indices.buffer ? join<true>(stream, draw) : join<false>(stream, draw);
   }
 
@@ -43,8 +44,8 @@ class OpenRun {
   bool put_groups(Uses& uses, const Draw& draw, std::byte* record);
   static bool put_stream(Stream& stream, const Draw& draw, const PipelineFacts& pipeline, std::uint32_t which, bool indexed,
  std::uint32_t vertex_shift, std::byte* record);
-  static bool is_bound(Stream& stream, BufferSlice slice, const BufferUse& use, const seam::ElementSize* element,
-                       seam::BufferAt bound, std::uint32_t& shift);
+  template <class Shift>
+  static bool is_bound(Stream& stream, BufferSlice slice, const BufferUse& use, seam::BufferAt bound, Shift shift);
   void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms, const seam::Draw& resolved);
   bool were_locks_rare(const Stream& stream);
 
@@ -94,22 +95,22 @@ class OpenRun {
   return last != too_far_to_pull;
 }
 
-// Whether a buffer allows a use, and lies where the run has its own bound: once shifted, if it has an element size.
+// Whether a buffer allows a use, and lies where the run has its own bound: once `shift(at)` has moved it.
+template <class Shift>
 [[gnu::always_inline]] inline bool OpenRun::is_bound(Stream& stream, BufferSlice slice, const BufferUse& use,
-                                                     const seam::ElementSize* element, seam::BufferAt bound,
-                                                     std::uint32_t& shift) {
+ seam::BufferAt bound, Shift shift) {
   const Storage* storage = nullptr;
   if (!look_up(stream, slice, use, storage)) [[unlikely]]
     return false;
   seam::BufferAt at = storage->plus(slice.offset);
-  if (element != nullptr) shift = element->shift(at);
+  shift(at);
   return at == bound;
 }
 
 template <bool indexed>
 inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   seam::Run& run = *run_;
-  if (run.room == 0 || draw.pipeline != pipeline_handle_) [[unlikely]]
+  if (draw.pipeline != pipeline_handle_) [[unlikely]]
     return false;
   const PipelineFacts& pipeline = pipeline_->facts;
   if (pipeline_->destroyed.load(std::memory_order_relaxed) || is_indirect(draw) || !has_count(draw) ||
@@ -120,10 +121,9 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   std::uint32_t vertex_shift = 0;
   std::uint32_t index_shift = 0;
   if constexpr (indexed) {
-    const seam::ElementSize width = seam::ElementSize::of(draw.index_type);
+    const auto shift = [&](seam::BufferAt& at) { index_shift = seam::shift_indices(at, draw.index_type); };
     if (draw.index_type != run.index_type || !indices_can_reach_a_vertex(draw) ||
-        !is_bound(stream, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count), &width,
-                  run.indices, index_shift)) [[unlikely]] {
+        !is_bound(stream, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count), run.indices, shift)) [[unlikely]] {
       return false;
     }
   } else if (run.indices.buffer != nullptr) [[unlikely]] {
@@ -133,7 +133,9 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
     const StreamLayout& layout = pipeline.streams[which];
     return is_bound(stream, draw.vertices.streams[which],
                     shifts ? vertex_use(draw, layout, indexed) : stream_use(draw, layout, indexed),
-                    shifts ? &layout.stride : nullptr, run.vertices[which], vertex_shift);
+                    run.vertices[which], [&](seam::BufferAt& at) {
+ if (shifts) vertex_shift = layout.stride.shift(at);
+ });
   };
   std::uint32_t index = 0;
   if (pipeline.record.shifts_vertices) [[likely]] {

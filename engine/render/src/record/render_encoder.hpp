@@ -18,6 +18,9 @@ class RenderEncoder {
   void end();
 
   [[nodiscard]] OpenRun& run() { return run_; }
+  // Records a direct draw that passes its checks, and that there is no reason to merge. Anything else, right or wrong, is
+  // left to the caller. See record/plain_draws.hpp.
+  bool try_as_written(const Draw& draw);
   // The full path: it takes any draw, and says what is wrong with one. One that may be reordered may be deferred.
   Result<> draw(const Draw& draw, bool may_reorder, const Call& call);
   void issue_deferred_draws();
@@ -32,10 +35,35 @@ class RenderEncoder {
     seam::CommandList* list = nullptr;
     const PipelineFacts* checked_pipeline = nullptr;  // it fits the targets
     bool may_merge = false;
-    std::uint32_t draws_counted = 0;  // up to the last that took the full path
+    std::uint32_t draws_counted = 0;  // up to the last that did not join a run
     bool scissor_is_empty = false;
     bool viewport_is_empty = false;
+
+    [[nodiscard]] bool hides_draws() const { return scissor_is_empty || viewport_is_empty; }
   };
+
+  bool fits_targets(const PipelineFacts& pipeline) {
+    if (&pipeline == pass_.checked_pipeline) return true;
+    if (pipeline.compute || !same_bytes(pipeline.targets, targets_.layout())) return false;
+    pass_.checked_pipeline = &pipeline;
+    return true;
+  }
+  void take_counts(const Draw& draw) {
+    resolved_.index_type = draw.index_type;
+    resolved_.count = draw.count;
+    resolved_.instances = draw.instances;
+    resolved_.first = draw.first;
+    resolved_.base_vertex = draw.base_vertex;
+    resolved_.first_instance = draw.first_instance;
+  }
+  void count_draw() { pass_.draws_counted = ++stream_.counts.draws; }
+  void count_as_written(std::uint32_t spared_bytes) {
+    ++stream_.counts.unmerged_draws;
+    stream_.transients.note_spared(spared_bytes);
+  }
+
+  bool try_groups(const Draw& draw, const PipelineFacts& pipeline);
+  bool try_buffers(const Draw& draw, const PipelineFacts& pipeline);
 
   Result<> resolve_all_but_inputs(const Draw& draw, const PipelineFacts& pipeline, const Call& call);
   Result<> resolve_buffers(const Draw& draw, const PipelineFacts& pipeline, const Call& call);

@@ -2,64 +2,67 @@
 
 namespace fenceline::detail {
 
-// An entry slides only if it would pass every check: it is the start of a live buffer that is for uniforms alone.
-[[gnu::always_inline]] inline TransientGroups::Key TransientGroups::key_of(std::span<const Binding> bindings) const {
-  Key key;
-  std::size_t rank = 0;
-  for (std::uint32_t entry = 0; entry < bindings.size(); ++entry) {
-    const Binding& binding = bindings[entry];
-    const bool is_early_block = binding.type == BindingType::uniform_buffer && rank++ < key.blocks.size();
-    const Shared<BufferKind>* buffer = is_early_block ? buffers_.find_own(binding.buffer.buffer) : nullptr;
-    if (buffer != nullptr && buffer->usage == Usage::uniform && binding.buffer.offset == 0 &&
-        binding.size <= buffer->first_storage.size) {
-      const auto size = static_cast<std::uint32_t>(binding.size != 0 ? binding.size : buffer->first_storage.size);
-      key.blocks[rank - 1] = {entry, size, buffer->first_storage.at};
-      key.hash = seam::mix(key.hash + size, buffer->first_storage.at.buffer);
-    } else {
-      key.hash = seam::mix(key.hash, binding.buffer.buffer.bits() + binding.buffer.offset + binding.texture.bits() +
-                                         (std::uint64_t{binding.mips.first} << 20));
-    }
-  }
-  return key;
+// An entry can slide only if it would pass every check: it is the start of a live buffer that is for uniforms alone.
+[[gnu::always_inline]] inline TransientGroups::Block TransientGroups::block_of(const Binding& binding) const {
+  const Shared<BufferKind>* buffer =
+      binding.type == BindingType::uniform_buffer ? buffers_.find_own(binding.buffer.buffer) : nullptr;
+  if (buffer == nullptr || buffer->usage != Usage::uniform) return {};
+  const Storage& storage = buffer->first_storage;
+  if (binding.buffer.offset != 0 || binding.size > storage.size) return {};
+  return {storage.at, binding.size != 0 ? binding.size : storage.size};
 }
 
-[[gnu::always_inline]] inline bool TransientGroups::is_like(const Model& model, const Key& key,
-                                                            std::span<const Binding> bindings) const {
-  const auto is_same_block = [](const Block& a, const Block& b) {
-    return a.entry == b.entry && a.size == b.size && a.at.buffer == b.at.buffer;
-  };
-  if (bindings.size() != model.binding_count || !is_same_block(key.blocks[0], model.key.blocks[0]) ||
-      !is_same_block(key.blocks[1], model.key.blocks[1])) {
-    return false;
+// Equal for groups that are alike.
+std::uint64_t TransientGroups::hash_of(std::span<const Binding> bindings) const {
+  std::uint64_t hash = 0;
+  for (const Binding& binding : bindings) {
+    const Block block = block_of(binding);
+    hash = block.at.buffer != nullptr
+               ? seam::mix(hash + block.size, block.at.buffer)
+               : seam::mix(hash, binding.buffer.buffer.bits() + binding.buffer.offset + binding.texture.bits() +
+                                     (std::uint64_t{binding.mips.first} << 20));
   }
-  for (std::uint32_t entry = 0; entry < bindings.size(); ++entry) {
-    const Binding& a = bindings[entry];
-    const Binding& b = bindings_[model.first_binding + entry];
+  return hash;
+}
+
+[[gnu::always_inline]] inline bool TransientGroups::is_like(const Model& model, std::span<const Binding> bindings,
+                                                            seam::Slides& slides) const {
+  if (bindings.size() != model.entry_count) return false;
+  const Entry* entry = &entries_[model.first_entry];
+  for (const Binding& a : bindings) {
+    const auto& [b, block, rank] = *entry++;
     if (a.number != b.number) return false;
-    if (entry == key.blocks[0].entry || entry == key.blocks[1].entry) continue;
-    if (a.type != b.type || a.buffer.buffer != b.buffer.buffer || a.buffer.offset != b.buffer.offset ||
-        a.size != b.size || a.texture != b.texture || a.mips != b.mips || a.sampler != b.sampler) {
+    if (block.at.buffer != nullptr) {
+      const Block given = block_of(a);
+      if (given.at.buffer != block.at.buffer || given.size != block.size) return false;
+      slides[rank] = static_cast<std::int32_t>(given.at.offset - block.at.offset);  // within one block of a pool
+    } else if (a.texture != b.texture || a.type != b.type || a.buffer.buffer != b.buffer.buffer ||
+               a.buffer.offset != b.buffer.offset || a.size != b.size || a.mips != b.mips || a.sampler != b.sampler) {
       return false;
     }
   }
   return Traits<GroupKind>::is_whole(*model.shared);
 }
 
-GroupHandle TransientGroups::try_add(std::span<const Binding> bindings) {
-  const Key key = key_of(bindings);
-  const std::optional<std::uint32_t> number = index_.find(key.hash);
-  if (!number || !is_like(models_[*number], key, bindings)) return {};
-
-  const Model& model = models_[*number];
-  const auto slide = [&](std::size_t block) {  // within one block of a pool
-    return static_cast<std::int32_t>(key.blocks[block].at.offset - model.key.blocks[block].at.offset);
-  };
-  const seam::Slides slides{slide(0), slide(1)};
-  if (slides[0] == 0 && slides[1] == 0) return model.handle;
+[[gnu::always_inline]] inline GroupHandle TransientGroups::add_like_last(seam::Slides slides) {
+  if (slides[0] == 0 && slides[1] == 0) return last_.handle;
   if (page_ != nullptr && !page_->is_full()) [[likely]]
-    return page_->add([&](const Part&) { return Part{model.shared, model.handle, slides}; });
+    return page_->add([&](const Part&) { return Part{last_.shared, last_.handle, slides}; });
   wants_page_ = true;
   return {};
+}
+
+[[gnu::noinline]] GroupHandle TransientGroups::try_other_models(std::span<const Binding> bindings) {
+  const std::optional<std::uint32_t> number = index_.find(hash_of(bindings));
+  seam::Slides slides{};
+  if (!number || !is_like(models_[*number], bindings, slides)) return {};
+  last_ = models_[*number];
+  return add_like_last(slides);
+}
+
+GroupHandle TransientGroups::try_add(std::span<const Binding> bindings) {
+  seam::Slides slides{};
+  return is_like(last_, bindings, slides) ? add_like_last(slides) : try_other_models(bindings);
 }
 
 GroupHandle TransientGroups::try_add(const Held& held, std::span<const Binding> bindings) {
@@ -72,22 +75,27 @@ GroupHandle TransientGroups::try_add(const Held& held, std::span<const Binding> 
 
 void TransientGroups::remember(GroupHandle group, std::span<const Binding> bindings) {
   std::uint32_t next = 0;
+  bool has_array = false;  // of blocks, in which case none can slide
   for (const Binding& binding : bindings) {
     const std::uint32_t number = binding.number.value_or(next);
-    if (number < next && binding.type == BindingType::uniform_buffer) return;  // an array of blocks cannot slide
+    has_array |= number < next && binding.type == BindingType::uniform_buffer;
     next = number + 1;
   }
-  const Key key = key_of(bindings);
-  const std::uint32_t number = index_.add(key.hash);
-  if (number == models_.size()) models_.emplace_back();
-  models_[number] = {key, group, &resources_.at(group), bindings_.size(), bindings.size()};
-  bindings_.insert(bindings_.end(), bindings.begin(), bindings.end());
+  last_ = {group, &resources_.at(group), entries_.size(), bindings.size()};
+  std::size_t rank = 0;
+  for (const Binding& binding : bindings) {
+    entries_.push_back({binding, !has_array && rank < seam::Slides().size() ? block_of(binding) : Block{}, rank});
+    if (binding.type == BindingType::uniform_buffer) ++rank;
+  }
+  const std::uint32_t number = index_.add(hash_of(bindings));
+  (number < models_.size() ? models_[number] : models_.emplace_back()) = last_;
 }
 
 void TransientGroups::close(const Held& held, Where where) {
   for (Page* page : pages_) resources_.destroy<GroupKind>(held, *page, where);
   page_ = nullptr;
-  [](auto&... containers) { (containers.clear(), ...); }(index_, models_, bindings_, pages_);
+  last_ = {};
+  [](auto&... containers) { (containers.clear(), ...); }(index_, models_, entries_, pages_);
 }
 
 }  // namespace fenceline::detail

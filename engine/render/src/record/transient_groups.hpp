@@ -28,32 +28,34 @@ class TransientGroups {
   using Part = Traits<GroupKind>::Part;
   using Page = PartsOf<GroupKind>::Page;
 
-  // What stays of an entry that may slide.
   struct Block {
-    std::uint32_t entry = max_bindings;
-    std::uint32_t size = 0;
     seam::BufferAt at;
+    std::uint64_t size = 0;
   };
-  struct Key {
-    std::uint64_t hash = 0;
-    std::array<Block, seam::Slides().size()> blocks{};
+  struct Entry {
+    Binding binding;
+    Block block;       // if it can slide
+    std::size_t rank;  // among the uniform entries
   };
   struct Model {
-    Key key;
     GroupHandle handle;
     const Shared<GroupKind>* shared = nullptr;
-    std::size_t first_binding = 0;
-    std::size_t binding_count = 0;
+    std::size_t first_entry = 0;
+    std::size_t entry_count = SIZE_MAX;  // so that a blank one is like nothing
   };
 
-  [[nodiscard]] Key key_of(std::span<const Binding> bindings) const;
-  [[nodiscard]] bool is_like(const Model& model, const Key& key, std::span<const Binding> bindings) const;
+  [[nodiscard]] Block block_of(const Binding& binding) const;
+  [[nodiscard]] std::uint64_t hash_of(std::span<const Binding> bindings) const;
+  bool is_like(const Model& model, std::span<const Binding> bindings, seam::Slides& slides) const;
+  GroupHandle add_like_last(seam::Slides slides);
+  GroupHandle try_other_models(std::span<const Binding> bindings);
 
   Resources& resources_;
   const TransientBuffers& buffers_;
   seam::HashIndex index_;  // numbers the models
   std::vector<Model> models_;
-  std::vector<Binding> bindings_;
+  std::vector<Entry> entries_;
+  Model last_;
   Page* page_ = nullptr;  // the last of pages_
   bool wants_page_ = false;
   std::vector<Page*> pages_;

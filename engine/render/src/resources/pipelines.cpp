@@ -41,6 +41,7 @@ PipelineFacts Pipelines::facts_of(const Held& held, const seam::Pipeline& native
   if (!context_.merges_draws()) return facts;
   if (const auto& merged = static_cast<const seam::MergingPipeline&>(native).merged) {
     facts.record = merged->record;
+    facts.record_bytes = facts.record.bytes() + sizeof(seam::Run::Command);
     facts.merged = form_of(held, *merged, program, facts.record);
   }
   return facts;

@@ -48,20 +48,18 @@ struct MergingBuffer : Buffer {
 
 inline std::uint64_t address_of(BufferAt at) { return static_cast<const MergingBuffer*>(at.buffer)->address + at.offset; }
 
-/// The size of a vertex or an index, from 2 to 2,048 bytes.
+/// The size of a vertex, from 4 to 2,048 bytes.
 class ElementSize {
  public:
   constexpr ElementSize() : ElementSize(4) {}
   constexpr explicit ElementSize(std::uint32_t element_bytes)
       : bytes_(element_bytes), reciprocal_((1ULL << 38) / bytes_ + 1) {}
-  static constexpr ElementSize of(IndexType type) {
-    return type == IndexType::uint16 ? ElementSize(2) : ElementSize(4);
-  }
+  
 
   [[nodiscard]] std::uint32_t bytes() const { return bytes_; }
 
   /// Moves as much of an offset as whole elements can cover into the count that it returns. That is how a mesh in a
-  /// shared buffer is reached by first-vertex or first-index, without a bind.
+  /// shared buffer is reached by first-vertex, without a bind.
   std::uint32_t shift(BufferAt& at) const {
     if (at.offset >= 1U << 27) return 0;  // below this the reciprocal is exact, and it is much faster than a division
     const auto count = static_cast<std::uint32_t>(at.offset * reciprocal_ >> 38);
@@ -73,6 +71,12 @@ class ElementSize {
   std::uint32_t bytes_;
   std::uint64_t reciprocal_;
 };
+
+/// The same for indices, whose offset is a multiple of their size.
+inline std::uint32_t shift_indices(BufferAt& at, IndexType type) {
+  if (at.offset > UINT32_MAX / 2) return 0;
+  return static_cast<std::uint32_t>(std::exchange(at.offset, 0) >> (type == IndexType::uint16 ? 1 : 2));
+}
 
 /// The run that the last CommandList::draw joined. Another draw fits if it is direct, has the same pipeline and the
 /// same groups in the sets that are bound, and has these buffers, for the streams that are bound, once their offsets are shifted.
@@ -135,7 +139,7 @@ struct Run {
     }
   }
 
-  /// Given a draw's counts as the user gave them, and what ElementSize::shift returned for its buffers.
+  /// Given a draw's counts as the user gave them, and the shifts of its buffers.
   [[gnu::always_inline]] static Command command_for(bool indexed, const IndirectIndexedDraw& counts,
                                                     std::uint32_t vertex_shift, std::uint32_t index_shift) {
     return {counts.count, counts.instances, counts.first + (indexed ? index_shift : vertex_shift),

@@ -37,6 +37,7 @@ struct PipelineFacts {
   PipelineForm as_written{};
   PipelineForm merged{};  // with no native pipeline if there is none
   seam::RecordLayout record{};
+  std::uint32_t record_bytes = 0;  // with its command
   TargetLayout targets{};
 
   void add_to_layouts(const Held&, int users) const {
