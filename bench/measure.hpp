@@ -83,6 +83,9 @@ class Samples {
   std::vector<double> work_;
 };
 
+// Graphics APIs count in 32 bits.
+std::uint32_t count_of(const auto& items) { return static_cast<std::uint32_t>(items.size()); }
+
 // Ends the program with a message.
 [[noreturn]] void fail(const std::string& message);
 

@@ -15,9 +15,12 @@ std::vector<Contents> results_after(std::initializer_list<std::uint32_t> steps, 
     player.frame();
   }
   std::vector<Contents> results;
-  results.reserve(plan.result_textures.size() + plan.result_buffers.size());
-  for (const Index texture : plan.result_textures) results.push_back(player.read_texture(texture));
-  for (const Index buffer : plan.result_buffers) results.push_back(player.read_buffer(buffer));
+  for (const Index texture : plan.result_textures) {
+    const TextureDesc& desc = plan.textures[texture];
+    player.read_texture(texture, results.emplace_back(packed_bytes(desc.format, desc.size)));
+  }
+  for (const Index buffer : plan.result_buffers)
+    player.read_buffer(buffer, results.emplace_back(plan.buffers[buffer].size()));
   return results;
 }
 

@@ -5,6 +5,8 @@
 
 namespace fenceline::bench {
 
+using Contents = std::vector<std::byte>;
+
 // Timed frames turn the dials to steps below this one, and checked frames to others.
 inline constexpr std::uint32_t timed_steps = 4;
 

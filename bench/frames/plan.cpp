@@ -22,6 +22,11 @@ std::vector<Index> PassPlan::targets() const {
   return all;
 }
 
+Index Plan::add(const BufferPlan& buffer) {
+  if (buffer.each_frame) sent_buffers.push_back(buffers.size());
+  return append(buffers, buffer);
+}
+
 void Plan::add(PassPlan pass) {
   for (Batch& batch : pass.batches) {
     batch.number = batch_count_++;
@@ -31,7 +36,10 @@ void Plan::add(PassPlan pass) {
     for (const Index group : {batch.view, batch.calls.front().group}) {
       if (group != no_index) pipeline.sets.push_back(groups[group].layout());
     }
-    if (batch.loop == Loop::draw_blocks) pipeline.sets.push_back({Role::draw_block});
+    if (batch.loop != Loop::draw_blocks) continue;
+    pipeline.sets.push_back({Role::draw_block});
+    block_count += batch.calls.size();
+    block_bytes = batch.blocks.stride();
   }
   passes.push_back(std::move(pass));
 }

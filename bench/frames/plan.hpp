@@ -37,6 +37,8 @@ struct GroupPlan {
   [[nodiscard]] SetLayout layout() const;
 };
 
+inline constexpr std::uint32_t workgroup_size = 64;  // of every compute shader
+
 struct PipelinePlan {
   RenderPipelineDesc render{};
   Shader compute{};
@@ -100,7 +102,7 @@ struct PassPlan {
 
 class Plan {
  public:
-  Index add(const BufferPlan& buffer) { return append(buffers, buffer); }
+  Index add(const BufferPlan& buffer);
   Index add(const TextureDesc& texture) { return append(textures, texture); }
   Index add(const GroupPlan& group) { return append(groups, group); }
   Index add(const PipelinePlan& pipeline) { return append(pipelines, pipeline); }
@@ -119,6 +121,10 @@ class Plan {
   void turn_dials(std::uint32_t step, std::size_t most = SIZE_MAX);
 
   [[nodiscard]] Extent size_of(const PassPlan& pass) const { return textures[pass.targets().front()].size; }
+  // From one draw's block to the next in a ring.
+  [[nodiscard]] std::uint32_t block_stride(std::uint32_t alignment) const {
+    return (block_bytes + alignment - 1) / alignment * alignment;
+  }
 
   std::vector<BufferPlan> buffers;
   std::vector<TextureDesc> textures;
@@ -129,6 +135,10 @@ class Plan {
   // What is read back. The textures are rgba8_unorm.
   std::vector<Index> result_textures;
   std::vector<Index> result_buffers;
+  // These follow from what has been added.
+  std::vector<Index> sent_buffers;  // those that each frame fills
+  std::uint32_t block_count = 0;    // of single draws, in a frame
+  std::uint32_t block_bytes = 0;
 
  private:
   struct Dial {

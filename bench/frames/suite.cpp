@@ -44,10 +44,10 @@ struct Contender {
 constexpr Contender contenders[] = {
     {"raw", open_raw, same_shaders},           {"fenceline", open_fenceline, same_shaders},
     {"unmerged", open_unmerged, same_shaders},
-#ifdef FENCELINE_BENCH_SDL3_FRAMES
+#ifdef FENCELINE_BENCH_SDL3
     {"sdl3", open_sdl3, translated_shaders},
 #endif
-#ifdef FENCELINE_BENCH_WGPU_FRAMES
+#ifdef FENCELINE_BENCH_WGPU
     {"wgpu", open_wgpu, translated_shaders},
 #endif
 };
@@ -119,10 +119,10 @@ void measure(const Settings& settings, const NamedPlan& named, const std::vector
   named.fill(plan);
   std::vector<Entrant> entrants;
   for (const auto& [contender, make] : subjects) {
-    if (auto player = make(plan)) {
-      entrants.push_back({contender, std::move(player)});
-    } else {
-      std::fprintf(stderr, "%s cannot play %s\n", contender->name, named.name);
+    try {
+      entrants.push_back({contender, make(plan)});
+    } catch (const CannotPlay& why) {
+      std::fprintf(stderr, "%s sits out %s: %s\n", contender->name, named.name, why.what());
     }
   }
   for (std::uint32_t run = 0; run < settings.runs; ++run) {

@@ -4,8 +4,6 @@
 namespace fenceline::bench {
 namespace {
 
-std::uint32_t count_of(const auto& items) { return static_cast<std::uint32_t>(items.size()); }
-
 VkPipelineShaderStageCreateInfo create_stage(VkDevice device, VkShaderStageFlagBits stage, const Shader& shader) {
   const VkShaderModuleCreateInfo module{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
                                         shader.spirv.size_bytes(), shader.spirv.data()};

@@ -1,10 +1,8 @@
 // SDL's GPU API: one cycled transfer buffer, one copy pass before the render pass, pushed uniforms, and a fence a
 // frame.
-#include <SDL3/SDL.h>
-
 #include <cstring>
-#include <span>
 
+#include "sdl3_device.hpp"
 #include "subject.hpp"
 
 namespace fenceline::bench {
@@ -20,7 +18,7 @@ constexpr std::uint32_t texel_bytes = upload_side * upload_side * 4;
 
 class Sdl final : public Subject {
  public:
-  Sdl(Scene& scene, SDL_GPUDevice* device) : scene_(scene), device_(device) {
+  Sdl(Scene& scene, SdlDevice device) : scene_(scene), owner_(std::move(device)), device_(owner_.get()) {
     const SDL_GPUSamplerCreateInfo sampler{};
     sampler_ = SDL_CreateGPUSampler(device_, &sampler);
     target_ = create_texture(target_side, target_side, SDL_GPU_TEXTUREFORMAT_R32G32B32A32_UINT,
@@ -42,7 +40,6 @@ class Sdl final : public Subject {
     SDL_ReleaseGPUSampler(device_, sampler_);
     SDL_ReleaseGPUTransferBuffer(device_, staging_);
     SDL_ReleaseGPUGraphicsPipeline(device_, pipeline_);
-    SDL_DestroyGPUDevice(device_);
   }
 
   Nanoseconds frame() override {
@@ -67,19 +64,8 @@ class Sdl final : public Subject {
 
   std::vector<Pixel> picture() override {
     std::vector<Pixel> pixels(target_side * target_side);
-    const SDL_GPUTransferBufferCreateInfo info{SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD,
-                                               target_side * target_side * sizeof(Pixel)};
-    const SDL_GPUTextureTransferInfo download{SDL_CreateGPUTransferBuffer(device_, &info)};
-    const SDL_GPUTextureRegion whole{.texture = target_, .w = target_side, .h = target_side, .d = 1};
-    SDL_GPUCommandBuffer* commands = SDL_AcquireGPUCommandBuffer(device_);
-    SDL_GPUCopyPass* pass = SDL_BeginGPUCopyPass(commands);
-    SDL_DownloadFromGPUTexture(pass, &whole, &download);
-    SDL_EndGPUCopyPass(pass);
-    SDL_SubmitGPUCommandBuffer(commands);
-    SDL_WaitForGPUIdle(device_);
-    std::memcpy(pixels.data(), SDL_MapGPUTransferBuffer(device_, download.transfer_buffer, false), info.size);
-    SDL_UnmapGPUTransferBuffer(device_, download.transfer_buffer);
-    SDL_ReleaseGPUTransferBuffer(device_, download.transfer_buffer);
+    download(device_, {.texture = target_, .w = target_side, .h = target_side, .d = 1},
+             std::as_writable_bytes(std::span(pixels)));
     return pixels;
   }
 
@@ -91,26 +77,16 @@ class Sdl final : public Subject {
   }
 
   void create_pipeline() {
-    const auto shader = [&](std::span<const std::uint32_t> code, SDL_GPUShaderStage stage) {
-      const bool vertex = stage == SDL_GPU_SHADERSTAGE_VERTEX;
-      const SDL_GPUShaderCreateInfo info{.code_size = code.size_bytes(),
-                                         .code = reinterpret_cast<const Uint8*>(code.data()),
-                                         .entrypoint = "main",
-                                         .format = SDL_GPU_SHADERFORMAT_SPIRV,
-                                         .stage = stage,
-                                         .num_samplers = vertex ? 0U : 1U,
-                                         .num_uniform_buffers = vertex ? 1U : 0U};
-      return SDL_CreateGPUShader(device_, &info);
-    };
     const SDL_GPUVertexBufferDescription stream{0, sizeof(Vertex)};
     const std::array<SDL_GPUVertexAttribute, 2> attributes{
         {{0, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT2, 0}, {1, 0, SDL_GPU_VERTEXELEMENTFORMAT_UINT, 8}}};
     const SDL_GPUColorTargetDescription color{SDL_GPU_TEXTUREFORMAT_R32G32B32A32_UINT};
-    const SDL_GPUGraphicsPipelineCreateInfo info{.vertex_shader = shader(vertex_code, SDL_GPU_SHADERSTAGE_VERTEX),
-                                                 .fragment_shader = shader(fragment_code, SDL_GPU_SHADERSTAGE_FRAGMENT),
-                                                 .vertex_input_state = {&stream, 1, attributes.data(), 2},
-                                                 .rasterizer_state = {.enable_depth_clip = true},
-                                                 .target_info = {&color, 1}};
+    const SDL_GPUGraphicsPipelineCreateInfo info{
+        .vertex_shader = create_sdl_shader(device_, vertex_code, SDL_GPU_SHADERSTAGE_VERTEX, 0, 1),
+        .fragment_shader = create_sdl_shader(device_, fragment_code, SDL_GPU_SHADERSTAGE_FRAGMENT, 1, 0),
+        .vertex_input_state = {&stream, 1, attributes.data(), 2},
+        .rasterizer_state = {.enable_depth_clip = true},
+        .target_info = {&color, 1}};
     pipeline_ = SDL_CreateGPUGraphicsPipeline(device_, &info);
     if (pipeline_ == nullptr) fail(SDL_GetError());
     SDL_ReleaseGPUShader(device_, info.vertex_shader);
@@ -182,6 +158,7 @@ class Sdl final : public Subject {
   }
 
   Scene& scene_;
+  SdlDevice owner_;
   SDL_GPUDevice* device_;
   SDL_GPUSampler* sampler_;
   SDL_GPUTexture* target_;
@@ -198,16 +175,8 @@ class Sdl final : public Subject {
 }  // namespace
 
 std::unique_ptr<Subject> make_sdl3(Scene& scene, const std::string& device_name) {
-  SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "offscreen");
-  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-  SDL_GPUDevice* device =
-      SDL_Init(SDL_INIT_VIDEO) ? SDL_CreateGPUDevice(SDL_GPU_SHADERFORMAT_SPIRV, false, "vulkan") : nullptr;
-  if (device == nullptr) return nullptr;
-  if (SDL_GetStringProperty(SDL_GetGPUDeviceProperties(device), SDL_PROP_GPU_DEVICE_NAME_STRING, "") == device_name) {
-    return std::make_unique<Sdl>(scene, device);
-  }
-  SDL_DestroyGPUDevice(device);
-  return nullptr;
+  SdlDevice device = open_sdl_device(device_name);
+  return device ? std::make_unique<Sdl>(scene, std::move(device)) : nullptr;
 }
 
 }  // namespace fenceline::bench

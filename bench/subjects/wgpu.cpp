@@ -1,10 +1,7 @@
 // wgpu-native: queue writes for uploads, a bind group for each material, and push constants, which are its cheapest
 // way to give a draw its own data.
-#include <wgpu.h>
-
-#include <cstring>
-
 #include "subject.hpp"
+#include "wgpu_device.hpp"
 
 namespace fenceline::bench {
 namespace {
@@ -23,27 +20,11 @@ var<push_constant> constants: Constants;
   return vec4u(pack4x8unorm(textureLoad(picture, vec2i(0), 0)), in.tags, 1);
 })";
 
-WGPUStringView view_of(std::string_view text) { return {text.data(), text.size()}; }
-
-// wgpu-native answers its requests before they return.
-template <class Status, class Object>
-void store(Status, Object object, WGPUStringView, void* result, void*) {
-  *static_cast<Object*>(result) = object;
-}
-
 class Wgpu final : public Subject {
  public:
-  Wgpu(Scene& scene, WGPUAdapter adapter) : scene_(scene) {
-    const auto feature = static_cast<WGPUFeatureName>(WGPUNativeFeature_PushConstants);
-    WGPUNativeLimits native_limits{{.sType = static_cast<WGPUSType>(WGPUSType_NativeLimits)}};
-    WGPULimits limits{&native_limits.chain};
-    wgpuAdapterGetLimits(adapter, &limits);
-    const WGPUDeviceDescriptor info{.requiredFeatureCount = 1, .requiredFeatures = &feature, .requiredLimits = &limits};
-    wgpuAdapterRequestDevice(adapter, &info, {.callback = store, .userdata1 = static_cast<void*>(&device_)});
-    if (device_ == nullptr) fail("wgpu could not open the device");
-    queue_ = wgpuDeviceGetQueue(device_);
-    target_ = create_texture(target_side, target_side, WGPUTextureFormat_RGBA32Uint,
-                             WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc);
+  Wgpu(Scene& scene, std::shared_ptr<WgpuDevice> device) : scene_(scene), device_(std::move(device)) {
+    target_ = device_->create_texture(target_side, target_side, WGPUTextureFormat_RGBA32Uint,
+                                      WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc);
     target_view_ = wgpuTextureCreateView(target_, nullptr);
     create_pipeline();
     for (std::uint32_t index = 0; index < lasting_count; ++index) {
@@ -53,23 +34,20 @@ class Wgpu final : public Subject {
   }
 
   ~Wgpu() override {
-    wgpuDevicePoll(device_, 1, nullptr);
+    device_->wait_idle();
     for (WGPUBuffer mesh : meshes_) wgpuBufferRelease(mesh);
     for (WGPUBindGroup material : materials_) wgpuBindGroupRelease(material);
     wgpuRenderPipelineRelease(pipeline_);
     wgpuBindGroupLayoutRelease(material_layout_);
     wgpuTextureViewRelease(target_view_);
     wgpuTextureRelease(target_);
-    wgpuQueueRelease(queue_);
-    wgpuDeviceRelease(device_);
   }
 
   Nanoseconds frame() override {
     WGPUSubmissionIndex& submission = submissions_[frame_++ % frames_in_flight];
-    // The poll also reclaims, and cannot be split, so wgpu's own time is understated by that much.
-    const Nanoseconds waited = time([&] { wgpuDevicePoll(device_, submission != 0, &submission); });
+    const Nanoseconds waited = device_->wait_for(submission);
     const Kind kind = scene_.workload.kind;
-    WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(device_, nullptr);
+    WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(device_->handle, nullptr);
     const WGPURenderPassColorAttachment color{.view = target_view_,
                                               .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                               .loadOp = WGPULoadOp_Clear,
@@ -95,66 +73,30 @@ class Wgpu final : public Subject {
     }
     wgpuRenderPassEncoderEnd(pass);
     wgpuRenderPassEncoderRelease(pass);
-    submission = submit(encoder);
+    submission = device_->submit(encoder);
     return waited;
   }
 
   std::vector<Pixel> picture() override {
     std::vector<Pixel> pixels(target_side * target_side);
-    const WGPUBufferDescriptor info{.usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
-                                    .size = pixels.size() * sizeof(Pixel)};
-    const WGPUTexelCopyTextureInfo from{.texture = target_, .aspect = WGPUTextureAspect_All};
-    const WGPUTexelCopyBufferInfo to{{0, target_side * sizeof(Pixel), target_side},
-                                     wgpuDeviceCreateBuffer(device_, &info)};
-    const WGPUExtent3D size{target_side, target_side, 1};
-    WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(device_, nullptr);
-    wgpuCommandEncoderCopyTextureToBuffer(encoder, &from, &to, &size);
-    submit(encoder);
-    wgpuBufferMapAsync(to.buffer, WGPUMapMode_Read, 0, info.size,
-                       {.callback = [](WGPUMapAsyncStatus, WGPUStringView, void*, void*) {}});
-    wgpuDevicePoll(device_, 1, nullptr);
-    std::memcpy(pixels.data(), wgpuBufferGetConstMappedRange(to.buffer, 0, info.size), info.size);
-    wgpuBufferRelease(to.buffer);
+    device_->read(target_, std::as_writable_bytes(std::span(pixels)));
     return pixels;
   }
 
  private:
-  WGPUSubmissionIndex submit(WGPUCommandEncoder encoder) {
-    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, nullptr);
-    const WGPUSubmissionIndex submission = wgpuQueueSubmitForIndex(queue_, 1, &commands);
-    wgpuCommandBufferRelease(commands);
-    wgpuCommandEncoderRelease(encoder);
-    return submission;
-  }
-
-  WGPUTexture create_texture(std::uint32_t width, std::uint32_t height, WGPUTextureFormat format,
-                             WGPUTextureUsage usage) {
-    const WGPUTextureDescriptor info{.usage = usage,
-                                     .dimension = WGPUTextureDimension_2D,
-                                     .size = {width, height, 1},
-                                     .format = format,
-                                     .mipLevelCount = 1,
-                                     .sampleCount = 1};
-    return wgpuDeviceCreateTexture(device_, &info);
-  }
-
   WGPUBuffer create_mesh(std::uint32_t bytes, const Mesh& data) {
-    const WGPUBufferDescriptor info{.usage = WGPUBufferUsage_Vertex | WGPUBufferUsage_CopyDst, .size = bytes};
-    WGPUBuffer mesh = wgpuDeviceCreateBuffer(device_, &info);
-    wgpuQueueWriteBuffer(queue_, mesh, 0, &data, sizeof data);
+    WGPUBuffer mesh = device_->create_buffer(bytes, WGPUBufferUsage_Vertex | WGPUBufferUsage_CopyDst);
+    wgpuQueueWriteBuffer(device_->queue, mesh, 0, &data, sizeof data);
     return mesh;
   }
 
   WGPUBindGroup create_material(std::uint32_t width, std::uint32_t height, const std::vector<std::uint32_t>& texels) {
-    WGPUTexture texture = create_texture(width, height, WGPUTextureFormat_RGBA8Unorm,
-                                         WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst);
-    const WGPUTexelCopyTextureInfo to{.texture = texture, .aspect = WGPUTextureAspect_All};
-    const WGPUTexelCopyBufferLayout layout{0, upload_side * 4, upload_side};
-    const WGPUExtent3D size{upload_side, upload_side, 1};
-    wgpuQueueWriteTexture(queue_, &to, texels.data(), texels.size() * 4, &layout, &size);
+    WGPUTexture texture = device_->create_texture(width, height, WGPUTextureFormat_RGBA8Unorm,
+                                                  WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst);
+    device_->write(texture, upload_side, upload_side, texels.data());
     const WGPUBindGroupEntry entry{.textureView = wgpuTextureCreateView(texture, nullptr)};
     const WGPUBindGroupDescriptor info{.layout = material_layout_, .entryCount = 1, .entries = &entry};
-    WGPUBindGroup material = wgpuDeviceCreateBindGroup(device_, &info);
+    WGPUBindGroup material = wgpuDeviceCreateBindGroup(device_->handle, &info);
     wgpuTextureViewRelease(entry.textureView);
     wgpuTextureRelease(texture);
     return material;
@@ -165,14 +107,10 @@ class Wgpu final : public Subject {
         .visibility = WGPUShaderStage_Fragment,
         .texture = {.sampleType = WGPUTextureSampleType_Float, .viewDimension = WGPUTextureViewDimension_2D}};
     const WGPUBindGroupLayoutDescriptor group{.entryCount = 1, .entries = &entry};
-    material_layout_ = wgpuDeviceCreateBindGroupLayout(device_, &group);
-    const WGPUPushConstantRange range{WGPUShaderStage_Vertex, 0, sizeof(Constants)};
-    const WGPUPipelineLayoutExtras extras{{.sType = static_cast<WGPUSType>(WGPUSType_PipelineLayoutExtras)}, 1, &range};
-    const WGPUPipelineLayoutDescriptor layout{
-        .nextInChain = &extras.chain, .bindGroupLayoutCount = 1, .bindGroupLayouts = &material_layout_};
+    material_layout_ = wgpuDeviceCreateBindGroupLayout(device_->handle, &group);
     const WGPUShaderSourceWGSL source{{.sType = WGPUSType_ShaderSourceWGSL}, view_of(shader_source)};
     const WGPUShaderModuleDescriptor module_info{&source.chain};
-    WGPUShaderModule module = wgpuDeviceCreateShaderModule(device_, &module_info);
+    WGPUShaderModule module = wgpuDeviceCreateShaderModule(device_->handle, &module_info);
 
     const std::array<WGPUVertexAttribute, 2> attributes{
         {{WGPUVertexFormat_Float32x2, 0, 0}, {WGPUVertexFormat_Uint32, 8, 1}}};
@@ -181,19 +119,19 @@ class Wgpu final : public Subject {
     const WGPUFragmentState fragment{
         .module = module, .entryPoint = view_of("fragment"), .targetCount = 1, .targets = &color};
     const WGPURenderPipelineDescriptor info{
-        .layout = wgpuDeviceCreatePipelineLayout(device_, &layout),
+        .layout =
+            device_->create_pipeline_layout({&material_layout_, 1}, {WGPUShaderStage_Vertex, 0, sizeof(Constants)}),
         .vertex = {.module = module, .entryPoint = view_of("vertex"), .bufferCount = 1, .buffers = &stream},
         .primitive = {.topology = WGPUPrimitiveTopology_TriangleList},
         .multisample = {.count = 1, .mask = ~0U},
         .fragment = &fragment};
-    pipeline_ = wgpuDeviceCreateRenderPipeline(device_, &info);
+    pipeline_ = wgpuDeviceCreateRenderPipeline(device_->handle, &info);
     wgpuPipelineLayoutRelease(info.layout);
     wgpuShaderModuleRelease(module);
   }
 
   Scene& scene_;
-  WGPUDevice device_{};
-  WGPUQueue queue_{};
+  std::shared_ptr<WgpuDevice> device_;
   WGPUTexture target_{};
   WGPUTextureView target_view_{};
   WGPUBindGroupLayout material_layout_{};
@@ -206,24 +144,9 @@ class Wgpu final : public Subject {
 
 }  // namespace
 
-std::unique_ptr<Subject> make_wgpu(Scene& scene, const std::string& device) {
-  const WGPUInstanceExtras extras{{.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
-                                  WGPUInstanceBackend_Vulkan};
-  const WGPUInstanceDescriptor info{&extras.chain};
-  WGPUInstance instance = wgpuCreateInstance(&info);
-  std::vector<WGPUAdapter> adapters(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
-  wgpuInstanceEnumerateAdapters(instance, nullptr, adapters.data());
-  std::unique_ptr<Subject> subject;
-  for (WGPUAdapter adapter : adapters) {
-    WGPUAdapterInfo about{};
-    wgpuAdapterGetInfo(adapter, &about);
-    if (!subject && std::string_view(about.device.data, about.device.length) == device)
-      subject = std::make_unique<Wgpu>(scene, adapter);
-    wgpuAdapterInfoFreeMembers(about);
-    wgpuAdapterRelease(adapter);
-  }
-  wgpuInstanceRelease(instance);
-  return subject;
+std::unique_ptr<Subject> make_wgpu(Scene& scene, const std::string& device_name) {
+  std::shared_ptr<WgpuDevice> device = WgpuDevice::open(device_name);
+  return device ? std::make_unique<Wgpu>(scene, std::move(device)) : nullptr;
 }
 
 }  // namespace fenceline::bench

@@ -21,7 +21,7 @@ void dispatches(Plan& plan) {
     plan.add_dial(job.time);
     plan.result_buffers.push_back(values);
     batch.calls.push_back(
-        {plan.add(GroupPlan{{{Role::storage, values}}}), {no_index, no_index}, no_index, threads / 64});
+        {plan.add(GroupPlan{{{Role::storage, values}}}), {no_index, no_index}, no_index, threads / workgroup_size});
   }
   plan.add({.batches = {batch}});
 }

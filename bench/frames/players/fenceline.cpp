@@ -47,10 +47,12 @@ class FencelinePlayer final : public Player {
     return frame.draws == 0 ? "" : std::to_string(frame.merged_draws) + "/" + std::to_string(frame.draws) + " merged";
   }
 
-  Contents read_texture(Index texture) override {
-    return device_.read(textures_[texture])->wait_as<std::byte>().value();
+  void read_texture(Index texture, std::span<std::byte> into) override {
+    take(device_.read(textures_[texture]).value(), into);
   }
-  Contents read_buffer(Index buffer) override { return device_.read(buffers_[buffer])->wait_as<std::byte>().value(); }
+  void read_buffer(Index buffer, std::span<std::byte> into) override {
+    take(device_.read(buffers_[buffer]).value(), into);
+  }
 
  private:
   struct TransientGroup {
@@ -62,14 +64,18 @@ class FencelinePlayer final : public Player {
     DepthTarget depth;
   };
 
+  static void take(const Readback& readback, std::span<std::byte> into) {
+    std::ranges::copy(readback.wait().value(), into.begin());
+  }
+
   void add_buffer(const BufferPlan& buffer) {
-    if (buffer.each_frame) transient_buffers_.push_back(buffers_.size());
     buffers_.push_back(buffer.each_frame ? BufferHandle{}
                                          : lasting_buffers_.emplace_back(device_.create_buffer(buffer.desc).value()));
   }
 
   void add_group(const GroupPlan& group) {
     std::vector<Binding> bindings;
+    bindings.reserve(group.entries.size());
     for (const auto [role, resource] : group.entries) {
       bindings.push_back(is_texture(role)        ? sampled(textures_[resource], sampler_of(role))
                          : role == Role::storage ? storage(buffers_[resource])
@@ -90,11 +96,12 @@ class FencelinePlayer final : public Player {
   }
 
   void make_transients(Frame& frame) {
-    for (const Index buffer : transient_buffers_) {
+    for (const Index buffer : plan_.sent_buffers) {
       const BufferDesc& desc = plan_.buffers[buffer].desc;
       buffers_[buffer] = frame.transient_buffer(desc.usage, desc.data);
     }
     for (auto& [group, bindings] : transient_groups_) {
+      // A group's block comes last.
       const GroupPlan::Entry last = plan_.groups[group].entries.back();
       if (last.role == Role::block) bindings.back() = uniform(buffers_[last.resource]);
       groups_[group] = frame.transient_group(bindings);
@@ -177,7 +184,6 @@ class FencelinePlayer final : public Player {
   // By the plan's indices. The transient ones are this frame's.
   std::vector<BufferHandle> buffers_;
   std::vector<GroupHandle> groups_;
-  std::vector<Index> transient_buffers_;
   std::vector<TransientGroup> transient_groups_;
   std::vector<Targets> targets_;
   ResolvedCalls<BufferHandle, GroupHandle> calls_;

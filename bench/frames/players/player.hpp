@@ -1,13 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <stdexcept>
 
 #include "frames/plan.hpp"
 #include "measure.hpp"
 
 namespace fenceline::bench {
 
-using Contents = std::vector<std::byte>;
+// Why a subject sits a plan out.
+struct CannotPlay : std::runtime_error {
+  using runtime_error::runtime_error;
+};
 
 // Plays one plan on one subject. All that lasts is made, and every index looked up, before the first frame.
 class Player {
@@ -17,12 +21,11 @@ class Player {
   virtual Nanoseconds frame() = 0;
   virtual void wait_idle() = 0;
   virtual std::string note() { return {}; }
-  virtual Contents read_texture(Index texture) = 0;
-  virtual Contents read_buffer(Index buffer) = 0;
+  virtual void read_texture(Index texture, std::span<std::byte> into) = 0;
+  virtual void read_buffer(Index buffer, std::span<std::byte> into) = 0;
 };
 
-// Holds a subject's device, which is slow to open and so serves every plan in turn. Gives null for a plan that the
-// subject cannot play.
+// A device is slow to open, so this may hold one that serves every plan in turn. It may throw CannotPlay.
 using MakePlayer = std::function<std::unique_ptr<Player>(const Plan& plan)>;
 // Each gives an empty function if it cannot run on the device with this name.
 using OpenSubject = MakePlayer(const std::string& device);

@@ -22,9 +22,6 @@ class RawPlayer final : public Player {
         calls_(
             plan, [&](Index buffer) { return resources_.slots[0].buffers[buffer].handle; },
             [&](Index group) { return resources_.slots[0].sets[group]; }) {
-    for (Index buffer = 0; buffer < plan.buffers.size(); ++buffer) {
-      if (plan.buffers[buffer].each_frame) sent_.push_back(buffer);
-    }
     const std::size_t threads = plan.threaded ? passes_.size() : 1;
     for (Submit& submit : submits_) {
       submit.fence = vk_.create_fence();
@@ -46,7 +43,7 @@ class RawPlayer final : public Player {
     slot_ = (slot_ + 1) % frames_in_flight;
     const Submit& submit = submits_[slot_];
     const Nanoseconds waited = vk_.wait_and_reset(submit.fence);
-    for (const Index buffer : sent_) {
+    for (const Index buffer : plan_.sent_buffers) {
       const Bytes data = plan_.buffers[buffer].desc.data;
       std::memcpy(resources_.slots[slot_].buffers[buffer].mapped, data.data(), data.size());
     }
@@ -61,17 +58,12 @@ class RawPlayer final : public Player {
 
   void wait_idle() override { must(vkDeviceWaitIdle(vk_.device)); }
 
-  Contents read_texture(Index texture) override {
-    const TextureDesc& desc = plan_.textures[texture];
-    Contents contents(packed_bytes(desc.format, desc.size));
-    vk_.read(resources_.textures[texture], resources_.resting_layout(texture), desc.size, contents);
-    return contents;
+  void read_texture(Index texture, std::span<std::byte> into) override {
+    vk_.read(resources_.textures[texture], resources_.resting_layout(texture), plan_.textures[texture].size, into);
   }
 
-  Contents read_buffer(Index buffer) override {
-    Contents contents(plan_.buffers[buffer].size());
-    vk_.read(resources_.slots[0].buffers[buffer], contents);
-    return contents;
+  void read_buffer(Index buffer, std::span<std::byte> into) override {
+    vk_.read(resources_.slots[0].buffers[buffer], into);
   }
 
  private:
@@ -117,7 +109,7 @@ class RawPlayer final : public Player {
     const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                .renderArea = {{}, pass.size},
                                .layerCount = 1,
-                               .colorAttachmentCount = static_cast<std::uint32_t>(pass.colors.size()),
+                               .colorAttachmentCount = count_of(pass.colors),
                                .pColorAttachments = pass.colors.data(),
                                .pDepthAttachment = pass.depth.imageView != VK_NULL_HANDLE ? &pass.depth : nullptr};
     vk_.vkCmdBeginRendering(now.commands, &info);
@@ -215,7 +207,6 @@ class RawPlayer final : public Player {
   RawResources resources_;
   std::vector<RawPass> passes_;
   ResolvedCalls<VkBuffer, VkDescriptorSet> calls_;
-  std::vector<Index> sent_;  // the buffers that each frame fills
   std::array<Submit, frames_in_flight> submits_;
   std::uint32_t slot_ = 0;
   std::optional<Crew> crew_;

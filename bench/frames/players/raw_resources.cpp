@@ -138,25 +138,15 @@ void RawResources::add_group(const GroupPlan& group) {
 }
 
 void RawResources::create_rings() {
-  std::uint32_t count = 0;
-  std::uint32_t block_bytes = 0;
-  for (const PassPlan& pass : plan_.passes) {
-    for (const Batch& batch : pass.batches) {
-      if (batch.loop != Loop::draw_blocks) continue;
-      count += batch.calls.size();
-      block_bytes = batch.blocks.stride();
-    }
-  }
-  if (count == 0) return;
+  if (plan_.block_count == 0) return;
   const VkPhysicalDeviceProperties* properties = nullptr;
   vmaGetPhysicalDeviceProperties(vk_.allocator, &properties);
-  const std::uint32_t alignment = properties->limits.minUniformBufferOffsetAlignment;
-  ring_stride = (block_bytes + alignment - 1) / alignment * alignment;
+  ring_stride = plan_.block_stride(properties->limits.minUniformBufferOffsetAlignment);
   for (Slot& slot : slots) {
     slot.ring = owned_buffers_.emplace_back(
-        vk_.create_buffer(count * ring_stride, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, written_by_host));
+        vk_.create_buffer(plan_.block_count * ring_stride, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, written_by_host));
     slot.ring_set = vk_.allocate_set(pool_, layout_of({Role::draw_block}));
-    vk_.write(slot.ring_set, 0, type_of(Role::draw_block), {slot.ring.handle, 0, block_bytes});
+    vk_.write(slot.ring_set, 0, type_of(Role::draw_block), {slot.ring.handle, 0, plan_.block_bytes});
   }
 }
 
@@ -183,7 +173,7 @@ VkDescriptorSetLayout RawResources::layout_of(const SetLayout& roles) {
     const VkShaderStageFlags stages = role == Role::storage ? +VK_SHADER_STAGE_COMPUTE_BIT
                                       : is_texture(role)    ? +VK_SHADER_STAGE_FRAGMENT_BIT
                                                             : drawing_stages;
-    bindings.push_back({static_cast<std::uint32_t>(bindings.size()), type_of(role), 1, stages});
+    bindings.push_back({count_of(bindings), type_of(role), 1, stages});
   }
   return layout = vk_.create_set_layout(bindings);
 }

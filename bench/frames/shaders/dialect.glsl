@@ -1,6 +1,6 @@
 // Where each library wants its resources. Plain Vulkan and the engine share the last form.
 // A shader's textures lie in one set, TEXTURE_SET, before that set's block, so that their bindings are SDL's slots too.
-#if defined(SDL)
+#if defined(SDL3)
 
 #if defined(FENCELINE_VERTEX)
 #define PUSHED(slot) layout(set = 1, binding = slot) uniform
@@ -12,7 +12,7 @@
 #define CONSTANTS PUSHED(0)
 #define VIEW_BLOCK(at) PUSHED(1)
 #define MATERIAL_BLOCK(at) PUSHED(2)
-#define DRAW_BLOCK PUSHED(2)
+#define DRAW_BLOCK PUSHED(2)  // no shader has both
 #define STORAGE layout(set = 1, binding = 0) buffer
 #define SAMPLED(at) layout(set = 2, binding = at) uniform
 
