@@ -171,14 +171,17 @@ void CommandList::start_rendering(bool whole) {
 
 void CommandList::set_viewport(Rect viewport) {
   draws_.set_state(&DynamicState::viewport, DynamicState::viewport_bit, viewport);
+  stop_holding_if_long();
 }
 
 void CommandList::set_scissor(Rect scissor) {
   draws_.set_state(&DynamicState::scissor, DynamicState::scissor_bit, scissor);
+  stop_holding_if_long();
 }
 
 void CommandList::set_stencil_reference(std::uint8_t reference) {
   draws_.set_state(&DynamicState::stencil_reference, DynamicState::stencil_bit, reference);
+  stop_holding_if_long();
 }
 
 void CommandList::end_render() {

@@ -53,6 +53,10 @@ class alignas(64) CommandList final : public seam::MergingList {
   void begin_pass(const seam::PassLabel& label, VkPipelineBindPoint bind_point);
   void start_timer();
   void start_rendering(bool whole);
+  void stop_holding_if_long() {
+    if (writer_.holds_enough()) [[unlikely]]
+      start_rendering(false);
+  }
   void end_pass();
   VkRenderingAttachmentInfo attach(const seam::Subresource& target, bool clear, bool store, bool plain = false);
   void zero(const Texture& texture);

@@ -9,7 +9,7 @@
 namespace fenceline::vulkan {
 namespace {
 
-constexpr std::size_t shortest_multi_draw = 4;  // below this, direct draws are cheaper
+constexpr std::size_t shortest_multi_draw = 8;  // below this, direct draws are cheaper
 
 // The GPU reads these from users' buffers, and from runs.
 static_assert(sizeof(IndirectDraw) == sizeof(VkDrawIndirectCommand));
@@ -50,6 +50,11 @@ void Draws::drop_the_rest() {
 inline std::size_t Draws::draws_that_fit() const {
   const std::size_t owed = run_length() * sizeof(Command) + seam::RecordLayout::unit_bytes;
   return owed < records_.free_bytes() ? (records_.free_bytes() - owed) / (run_.record_bytes + sizeof(Command)) : 0;
+}
+
+void Draws::measure_room() {
+  run_.room = static_cast<std::uint32_t>(std::min({commands_of_run_.size() - run_length(), draws_that_fit(),
+                                                   records_.unbroken_bytes() / std::max(run_.record_bytes, 1U)}));
 }
 
 // Binds the pipeline and the groups.
@@ -113,6 +118,20 @@ inline void Draws::apply_state() {
   if ((changed & DynamicState::stencil_bit) != 0) {
     call<&Context::vkCmdSetStencilReference>(writer_, VK_STENCIL_FACE_FRONT_AND_BACK, reference);
   }
+}
+
+// The draws so far go out, but later ones may still join, since nothing that they need has changed.
+[[gnu::flatten]] void Draws::change_state(unsigned bit) {
+  changed_ |= bit;
+  if (run_.room == 0) return flush();
+  if (run_length() < shortest_multi_draw) {
+    issue_one_by_one();
+  } else {
+    issue_run();
+    measure_room();
+  }
+  first_record_ = records_.next_address();
+  apply_state();
 }
 
 inline void Draws::bind_groups(const seam::Invocation& invocation) {
@@ -204,20 +223,23 @@ inline void Draws::issue(const Command& command, bool indexed) const {
   });
 }
 
+inline void Draws::issue_one_by_one() {
+  const bool indexed = run_.indices.buffer != nullptr;
+  for (const Command& command : std::span(commands_of_run_.data(), run_length())) {
+    push_address(std::exchange(first_record_, first_record_ + run_.record_bytes));
+    issue(command, indexed);
+  }
+  run_.command = commands_of_run_.data();
+}
+
 [[gnu::noinline]] void Draws::issue_run() {
   const std::span run(commands_of_run_.data(), run_length());
-  const bool indexed = run_.indices.buffer != nullptr;
-  run_.command = commands_of_run_.data();
   run_.room = 0;
-  if (run.size() >= shortest_multi_draw) {
-    push_address(first_record_);
-    return issue_indirect(records_.append(std::as_bytes(run)), static_cast<std::uint32_t>(run.size()), sizeof(Command),
-                          indexed);
-  }
-  for (std::size_t index = 0; index < run.size(); ++index) {
-    push_address(first_record_ + index * run_.record_bytes);
-    issue(run[index], indexed);
-  }
+  if (run.size() < shortest_multi_draw) return issue_one_by_one();
+  run_.command = commands_of_run_.data();
+  push_address(first_record_);
+  issue_indirect(records_.append(std::as_bytes(run)), static_cast<std::uint32_t>(run.size()), sizeof(Command),
+                 run_.indices.buffer != nullptr);
 }
 
 [[gnu::noinline]] void Draws::add_to_run(const seam::Draw& draw, const Buffers& buffers) {
@@ -240,8 +262,7 @@ inline void Draws::issue(const Command& command, bool indexed) const {
   for (std::uint32_t stream = record.bound_streams; stream < record.bound_streams + record.pulled_streams; ++stream)
     seam::Run::put(run_.record + record.offset_of_stream(stream), vertices[stream], draw.last_vertex[stream], vertex_shift);
   run_.add(indices.buffer != nullptr, counts_of(draw), vertex_shift, index_shift, draw.constants);
-  run_.room = static_cast<std::uint32_t>(std::min({commands_of_run_.size() - run_length(), draws_that_fit(),
-                                                   records_.unbroken_bytes() / std::max(run_.record_bytes, 1U)}));
+  measure_room();
 }
 
 [[gnu::always_inline]] inline void Draws::draw(const seam::Draw& draw) {
@@ -249,8 +270,8 @@ inline void Draws::issue(const Command& command, bool indexed) const {
   const bool indexed = draw.indices.buffer != nullptr;
   const bool direct = draw.indirect.buffer == nullptr;
   Buffers buffers{draw.vertices, draw.indices};
-  if (direct && pipeline_->record.shifts_vertices) buffers.vertex_shift = pipeline_->first_stride.shift(buffers.vertices[0]);
-  if (direct && indexed) buffers.index_shift = seam::shift_indices(buffers.indices, draw.index_type);
+  if (direct && pipeline_->record.shifts_vertices) buffers.vertex_shift = shift(buffers.vertices[0], pipeline_->first_stride);
+  if (direct && indexed) buffers.index_shift = draw.index_type == IndexType::uint16 ? shift(buffers.indices, 2) : shift(buffers.indices, 4);
   bind_vertices(buffers.vertices);
   if (indexed) bind_indices(buffers.indices, draw.index_type);
 
@@ -271,8 +292,7 @@ inline void Draws::issue(const Command& command, bool indexed) const {
 
 [[gnu::flatten]] void CommandList::draw(const seam::Draw& draw) {
   draws_.draw(draw);
-  if (writer_.holds_enough()) [[unlikely]]
-    start_rendering(false);
+  stop_holding_if_long();
 }
 
 }  // namespace fenceline::vulkan

@@ -37,15 +37,14 @@ class Draws {
   }
   template <class Value>
   void set_state(Value DynamicState::* field, unsigned bit, Value value) {
-    if (std::exchange(state_.*field, value) == value) return;
-    flush();
-    changed_ |= bit;
+    if (std::exchange(state_.*field, value) != value) change_state(bit);
   }
 
   void draw(const seam::Draw& draw);
   void dispatch(const seam::Dispatch& dispatch);
   // Issues the run.
   void flush() {
+    run_.room = 0;
     if (run_.command != commands_of_run_.data()) issue_run();
   }
   // Copies the records that are still in the cache to the block.
@@ -80,10 +79,12 @@ class Draws {
 
   bool prepare(const seam::Invocation& invocation);
   bool make_room();
+  void measure_room();
   bool push_constants(const std::byte* constants);
   void push(std::span<const std::byte> bytes) const;
   void push_address(VkDeviceAddress address) const;
   void bind_pipeline(const Pipeline& pipeline);
+  void change_state(unsigned bit);
   void apply_state();
   void bind_groups(const seam::Invocation& invocation);
   void bind_vertices(const Streams& vertices);
@@ -91,6 +92,7 @@ class Draws {
   void add_to_run(const seam::Draw& draw, const Buffers& buffers);
   void issue(const Command& command, bool indexed) const;
   void issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride, bool indexed) const;
+  void issue_one_by_one();
   void issue_run();
 
   seam::Run& run_;

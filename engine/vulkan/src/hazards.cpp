@@ -37,9 +37,12 @@ void Hazards::Resource::add(const Range& range) {
 }
 
 void Hazards::forget() {
-  epoch_ = 1;
-  waited_ = {};
-  anywhere_ = unknown_ = {};
+  if (has_history_) {
+    epoch_ = 1;
+    waited_ = {};
+    anywhere_ = unknown_ = {};
+  }
+  has_history_ = has_unknown_ = false;
   index_.clear();
   resources_.clear();
   next_.clear();
@@ -53,11 +56,12 @@ inline std::uint32_t Hazards::resource_of(const seam::Use& use) {
   return number;
 }
 
-void Hazards::note(const seam::Use& use) {
+[[gnu::flatten]] void Hazards::note(const seam::Use& use) {
   constexpr std::size_t most_in_a_command = 512;
   constexpr std::size_t recent = 4;  // draws in a row mostly read the same few buffers
-  const auto last = std::span(next_).last(std::min(next_.size(), recent));
-  if (std::ranges::find(last, use, &Noted::use) != last.end()) return;
+  for (const Noted& noted : std::span(next_).last(std::min(next_.size(), recent))) {
+    if (noted.use == use) return;
+  }
   if (next_.size() == most_in_a_command) return note_anything(use.phases, use.writes);
   next_.push_back({use, resource_of(use)});
 }
@@ -100,8 +104,8 @@ Wait Hazards::wait_for_noted() {
     add_wait(wait, earlier[true], later[false] | later[true]);
     add_wait(wait, earlier[false], later[true]);
   };
-  if (unknown_ != decltype(unknown_){}) add_conflicts(unknown_, all);
-  if (next_anything_ != decltype(next_anything_){}) add_conflicts(anywhere_, next_anything_);
+  if (has_unknown_) add_conflicts(unknown_, all);
+  if ((next_anything_[false] | next_anything_[true]) != 0) add_conflicts(anywhere_, next_anything_);
   return record(wait);
 }
 
@@ -117,18 +121,21 @@ Phases Hazards::phases_of(const seam::Use& use) {
   for (const Range& range : std::span(resource.ranges).first(resource.count)) {
     if (range.begin < use.end && use.begin < range.end) phases |= range.phases;
   }
-  for (std::size_t phase = 0; phase < seam::phase::count; ++phase) {
+  for (std::size_t phase = 0; has_unknown_ && phase < seam::phase::count; ++phase) {
     if (unknown_[false][phase] != 0 || unknown_[true][phase] != 0) phases |= 1U << phase;
   }
   return phases;
 }
 
-void Hazards::finish_command() {
+[[gnu::flatten]] void Hazards::finish_command() {
+  has_history_ |= !next_.empty();
   for (const auto& [use, number] : next_) {
     resources_[number].add({use.begin, use.end, epoch_, use.phases, use.writes});
     for_each(use.phases, [&](int phase) { anywhere_[use.writes][phase] = epoch_; });
   }
   next_.clear();
+  if ((next_anything_[false] | next_anything_[true]) == 0) return;
+  has_history_ = has_unknown_ = true;
   for (const bool writes : {false, true}) {
     for_each(std::exchange(next_anything_[writes], 0),
              [&](int phase) { anywhere_[writes][phase] = unknown_[writes][phase] = epoch_; });

@@ -19,7 +19,7 @@ class Hazards {
  public:
   // After a barrier that has waited for everything.
   void forget();
-  [[nodiscard]] bool is_empty() const { return anywhere_[0] == Epochs{} && anywhere_[1] == Epochs{}; }
+  [[nodiscard]] bool is_empty() const { return !has_history_; }
   // Then it is time for such a barrier.
   [[nodiscard]] bool is_full() const { return resources_.size() >= 1024; }
 
@@ -50,6 +50,8 @@ class Hazards {
     void include(const Range& other);
   };
   struct Resource {
+    Resource() {}  // NOLINT(modernize-use-equals-default): that would clear the ranges
+
     std::uint32_t count = 0;
     std::array<Range, 8> ranges;  // the oldest first
 
@@ -65,6 +67,8 @@ class Hazards {
   void add_wait(Wait& wait, const Epochs& earlier, Phases later) const;
   Wait record(Wait wait);
 
+  bool has_history_ = false;
+  bool has_unknown_ = false;
   Epoch epoch_ = 1;
   std::array<Epochs, seam::phase::count> waited_{};  // by earlier phase and later one: up to which epoch
 

@@ -1,20 +1,42 @@
 #include "ordering.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace fenceline::vulkan {
 namespace {
 
 namespace phase = seam::phase;
 
-constexpr VkPipelineStageFlags2 stages_of(Phases phases) {
-  const auto when = [&](Phases one, VkPipelineStageFlags2 stages) { return (phases & one) != 0 ? stages : 0; };
-  return when(phase::indirect, VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT) |
-         when(phase::vertex, VK_PIPELINE_STAGE_2_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT) |
-         when(phase::fragment, VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT) |
-         when(phase::targets, VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT |
-                                  VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT) |
-         when(phase::compute, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT);
+constexpr VkAccessFlags2 of_blocks = VK_ACCESS_2_UNIFORM_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT;
+constexpr VkAccessFlags2 target_writes = VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
+
+// In the order of the phases' bits.
+constexpr std::array<Scope, phase::count> scopes{{
+    {VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT, VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT},
+    {VK_PIPELINE_STAGE_2_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT,
+     VK_ACCESS_2_INDEX_READ_BIT | VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT | of_blocks},
+    {VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT, of_blocks},
+    {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, of_blocks},
+    {VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT},
+    {VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT},
+    {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT},
+    {VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
+     VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT | target_writes},
+}};
+
+Scope scope_of(unsigned phases) {
+  Scope all;
+  for (; phases != 0; phases &= phases - 1) {
+    all.stages |= scopes[std::countr_zero(phases)].stages;
+    all.accesses |= scopes[std::countr_zero(phases)].accesses;
+  }
+  return all;
+}
+
+Scope writes_of(unsigned phases) {
+  const Scope all = scope_of(phases);
+  return {all.stages, all.accesses & (VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT | target_writes)};
 }
 
 VkImageSubresourceRange range_of(const seam::Subresource& target) {
@@ -44,12 +66,12 @@ void Ordering::after_pass() {
 }
 
 // `later` includes the targets' own stages, so that any barrier which waits for the targets also waits for this.
-void Ordering::rest_targets(VkPipelineStageFlags2 later, std::span<const seam::Subresource> but) {
+void Ordering::rest_targets(Scope later, std::span<const seam::Subresource> but) {
   std::erase_if(displaced_, [&](const seam::Subresource& target) {
     if (is_among(target, but)) return false;
     const Texture& texture = native(target.texture);
     barriers_.change(texture, range_of(target), target_layout(texture), texture.resting_layout,
-                     stages_of(phase::targets), later);
+                     writes_of(phase::targets), later);
     return true;
   });
 }
@@ -59,21 +81,21 @@ void Ordering::displace_targets(VkPipelineStageFlags2 earlier) {
   for (const seam::Subresource& target : std::exchange(targets_, {})) {
     const Texture& texture = native(target.texture);
     if (target_layout(texture) == texture.resting_layout || is_among(target, displaced_)) continue;
+    const Scope touched = writes_of(hazards_.phases_of(seam::Use::of(target)) | phase::indirect);
     barriers_.change(texture, range_of(target), texture.resting_layout, target_layout(texture),
-                     earlier | stages_of(hazards_.phases_of(seam::Use::of(target)) | phase::indirect),
-                     stages_of(phase::targets));
+                     {earlier | touched.stages, earlier != 0 ? all_writes.accesses : touched.accesses}, scope_of(phase::targets));
     displaced_.push_back(target);
   }
 }
 
 void Ordering::record(Wait wait) {
   const VkPipelineStageFlags2 untracked = std::exchange(untracked_, 0);
-  if ((wait.earlier & phase::targets) != 0) rest_targets(stages_of(wait.later | phase::targets), targets_);
+  if ((wait.earlier & phase::targets) != 0) rest_targets(scope_of(wait.later | phase::targets), targets_);
   displace_targets(untracked);
   if (untracked != 0) {
-    barriers_.wait(commands_, untracked);
+    barriers_.wait(commands_, {untracked, all_writes.accesses});
   } else if (wait.earlier != 0) {
-    barriers_.wait(commands_, stages_of(wait.earlier), stages_of(wait.later));
+    barriers_.wait(commands_, writes_of(wait.earlier), scope_of(wait.later));
   } else {
     barriers_.apply_changes(commands_);
   }
@@ -106,7 +128,7 @@ void Ordering::before_pass(bool whole) {
 }
 
 Barriers& Ordering::prepare_untracked() {
-  rest_targets(all_commands);
+  rest_targets(all_accesses);
   barriers_.apply_changes(commands_);
   return barriers_;
 }

@@ -34,7 +34,7 @@ class Ordering {
   void lend();
 
  private:
-  void rest_targets(VkPipelineStageFlags2 later, std::span<const seam::Subresource> but = {});
+  void rest_targets(Scope later, std::span<const seam::Subresource> but = {});
   void displace_targets(VkPipelineStageFlags2 earlier);
   void record(Wait wait);
 

@@ -87,7 +87,7 @@ class Pipeline::Builder {
     auto form = std::make_unique<Pipeline>(context_);
     form->merges = plan.merged;
     form->record = plan.record;
-    if (!streams.empty()) form->first_stride = seam::ElementSize(streams[0].stride);
+    if (!streams.empty()) form->first_stride = streams[0].stride;
     for (const seam::Stage& stage : program_.stages) {
       if (uses_addresses(stage)) form->reads_by_address |= stage.phase();
       if (stage.writes_by_address) form->writes_by_address |= stage.phase();

@@ -27,7 +27,7 @@ class Pipeline final : public seam::MergingPipeline {
   VkPipelineLayout layout{};
   bool merges = false;
   std::uint32_t pushed_bytes = 0;  // of constants; 0 if they are in its record
-  seam::ElementSize first_stride;
+  std::uint32_t first_stride = 0;
   // Where its own shaders go through addresses, which may lead to any buffer.
   Phases reads_by_address = 0;
   Phases writes_by_address = 0;

@@ -31,7 +31,7 @@ Value in_recording(Core& core, Recording* recording, const Call& call, Steps ste
 }
 
 // These two are kept out of line, so that the paths without the lock save no registers for them.
-[[gnu::noinline]] BufferHandle add_transient_buffer(Core& core, Recording* open, Usage usage, Bytes data, Where where) {
+[[gnu::noinline]] BufferHandle add_transient_buffer(Core& core, Recording* open, Usage usage, const Bytes& data, Where where) {
   const Call call{"transient_buffer", where};
   return in_recording<BufferHandle>(core, open, call, [&](Lock& lock, Recording& recording) {
     core.reclaimer.catch_up_if_behind(lock);
@@ -129,7 +129,7 @@ void Commands::end_pass(Recording& recording) {
   core.frames.abandon(visit.lock, recording);
 }
 
-BufferHandle Commands::transient_buffer(Usage usage, Bytes data, Where where) {
+BufferHandle Commands::transient_buffer(Usage usage, const Bytes& data, Where where) {
   if (in_pass_ != nullptr) {
     if (const BufferHandle buffer = in_pass_->stream().transient_buffers.try_add(usage, data)) return buffer;
   }

@@ -4,33 +4,43 @@
 namespace fenceline {
 namespace {
 
-// These two are kept out of line, so that a draw which joins a run saves no registers for them.
-[[gnu::noinline]] void draw_with_every_check(detail::Recording& recording, const Draw& draw, Where where,
-                                             bool in_list) {
+using detail::Recording;
+
+// A draw goes down these steps until one takes it. Each is a function of its own, so that none saves registers for the
+// next.
+
+[[gnu::noinline]] void draw_with_every_check(Recording& recording, const Draw& draw, Where where, bool in_list) {
   const detail::Call call{in_list ? "add" : "draw", where};
   recording.in_pass(detail::PassKind::render, call, [&] { return recording.render().draw(draw, in_list, call); });
 }
 
-[[gnu::noinline, gnu::flatten]] void draw_outside_a_run(detail::Recording& recording, const Draw& draw, Where where) {
-  if (recording.pass() != detail::PassKind::render || !recording.render().try_as_written(draw))
-    draw_with_every_check(recording, draw, where, false);
+[[gnu::noinline, gnu::flatten]] void draw_as_written(Recording& recording, const Draw& draw, Where where, bool in_list) {
+  if (in_list || recording.pass() != detail::PassKind::render || !recording.render().try_as_written(draw))
+    draw_with_every_check(recording, draw, where, in_list);
 }
 
-bool join_run(detail::Recording& recording, const Draw& draw) {
-  return recording.render().run().join(recording.stream(), draw);
+template <class Source, bool indexed>
+[[gnu::noinline, gnu::flatten]] void join_run(Recording& recording, const Draw& draw, Where where, bool in_list) {
+  if (recording.render().run().join<Source, indexed>(recording.stream(), draw)) [[likely]]
+    return;
+  if constexpr (std::is_same_v<Source, detail::ReadyGeometry>) {
+    join_run<detail::AnyGeometry, indexed>(recording, draw, where, in_list);
+  } else {
+    draw_with_every_check(recording, draw, where, in_list);
+  }
+}
+
+[[gnu::always_inline]] inline void add_draw(Recording& recording, const Draw& draw, Where where, bool in_list) {
+  if (!recording.render().run().may_take(draw)) return draw_as_written(recording, draw, where, in_list);
+  if (draw.indices.buffer) return join_run<detail::ReadyGeometry, true>(recording, draw, where, in_list);
+  join_run<detail::ReadyGeometry, false>(recording, draw, where, in_list);
 }
 
 }  // namespace
 
-[[gnu::flatten]] void RenderPass::draw(const Draw& draw, Where where) {
-  if (!join_run(recording_, draw)) [[unlikely]]
-    draw_outside_a_run(recording_, draw, where);
-}
+void RenderPass::draw(const Draw& draw, Where where) { add_draw(recording_, draw, where, false); }
 
-[[gnu::flatten]] void DrawList::add(const Draw& draw, Where where) {
-  if (!join_run(recording_, draw)) [[unlikely]]
-    draw_with_every_check(recording_, draw, where, true);
-}
+void DrawList::add(const Draw& draw, Where where) { add_draw(recording_, draw, where, true); }
 
 void RenderPass::finish_list() {
   if (recording_.pass() == detail::PassKind::render) recording_.render().issue_deferred_draws();

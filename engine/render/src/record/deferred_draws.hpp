@@ -22,6 +22,7 @@ class DeferredDraws {
   Bucket* bucket_for(std::uint64_t state, PipelineHandle pipeline);
   // Keeps a copy of the draw.
   void defer(Bucket& bucket, const seam::Draw& draw, std::uint32_t constants_bytes);
+  [[nodiscard]] bool is_in_use() const { return first_state_ != 0; }
   void issue(seam::CommandList& list) {
     if (std::exchange(first_state_, 0) != 0) issue_buckets(list);
   }

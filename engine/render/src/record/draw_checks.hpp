@@ -8,8 +8,11 @@ namespace fenceline::detail {
 inline bool is_indirect(const Draw& draw) { return static_cast<bool>(draw.indirect.buffer); }
 inline bool has_count(const Draw& draw) { return draw.count != no_count; }
 
+// Direct, with a count, and not empty.
+inline bool is_plain(const Draw& draw) { return !is_indirect(draw) && has_count(draw) && draw.count != 0 && draw.instances != 0; }
+
 inline BufferUse use_through(const StreamLayout& stream, std::uint64_t last_element) {
-  return {Usage::vertex, 4, last_element * stream.stride.bytes() + stream.used_bytes};
+  return {Usage::vertex, 4, last_element * stream.stride + stream.used_bytes};
 }
 
 // Indices are hidden from the CPU, so all that it knows of an indexed draw is the least vertex that one can name.
@@ -25,10 +28,9 @@ inline BufferUse stream_use(const Draw& draw, const StreamLayout& stream, bool i
                              : vertex_use(draw, stream, indexed);
 }
 
-// For seam::Draw::last_vertex, which cannot describe a stream of 4 GiB or more.
-inline constexpr std::uint32_t too_far_to_pull = UINT32_MAX & ~3U;
-inline std::uint32_t last_vertex(const Storage& storage, BufferSlice slice, const StreamLayout& stream) {
-  return static_cast<std::uint32_t>(std::min<std::uint64_t>(storage.size - slice.offset - stream.used_bytes, UINT32_MAX)) & ~3U;
+// For seam::Draw::last_vertex.
+inline std::uint32_t last_vertex(std::uint64_t buffer_bytes, BufferSlice slice, const StreamLayout& stream) {
+  return static_cast<std::uint32_t>(buffer_bytes - slice.offset - stream.used_bytes) & ~3U;
 }
 
 inline bool indices_can_reach_a_vertex(const Draw& draw) {

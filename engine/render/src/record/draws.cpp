@@ -15,6 +15,13 @@ std::string describe(const TargetLayout& layout) {
 
 }  // namespace
 
+bool RenderEncoder::find_slowly(BufferSlice slice, Usage usage, std::uint32_t alignment, std::uint64_t size, seam::BufferAt& at) {
+  const Storage* storage = nullptr;
+  if (!look_up(stream_, slice, {usage, alignment, size}, storage)) return false;
+  at = storage->plus(slice.offset);
+  return true;
+}
+
 Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   Resources& resources = stream_.uses.resources();
   const PipelineFacts& pipeline = resources.at(handle).facts;
@@ -54,8 +61,8 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
     const BufferUse use = indirect ? use_through(stream, 0) : stream_use(draw, stream, indexed);
     FENCELINE_TRY(resolve(draw.vertices.streams[index], use, resolved_.vertices[index]));
     if (index < pipeline.record.bound_streams) continue;
-    resolved_.last_vertex[index] = last_vertex(*storage, draw.vertices.streams[index], stream);
-    streams_allow_merging_ &= resolved_.last_vertex[index] != too_far_to_pull;
+    resolved_.last_vertex[index] = last_vertex(storage->size, draw.vertices.streams[index], stream);
+    streams_allow_merging_ &= storage->size <= UINT32_MAX;
   }
   if (!indirect) return {};
   const std::uint64_t size =
@@ -113,7 +120,7 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   } else if (shows) {
     if (!can_merge) choice_.interrupt();
     pass_.list->draw(resolved_);
-    run_.follow(stream_, draw, *pipeline, forms_, resolved_);
+    run_.follow(stream_, draw, *pipeline, forms_);
   }
   return {};
 }

@@ -14,6 +14,10 @@ struct BufferUse {
   std::string_view hint{};  // for when the size is wrong
 };
 
+inline bool lies_well(BufferSlice slice, const BufferUse& use, std::uint64_t buffer_bytes) {
+  return (slice.offset & (use.alignment - 1)) == 0 && fits(slice.offset, use.size, buffer_bytes);
+}
+
 // Tells the list of a read from a buffer that shaders can write. Only an indirect buffer's range is known.
 [[gnu::noinline]] void note_read(Stream& stream, const Storage& storage, std::uint64_t offset, Usage usage, std::uint64_t size);
 
@@ -26,8 +30,7 @@ struct BufferUse {
   storage = &buffer->current();
   if (has(buffer->usage, Usage::storage)) [[unlikely]]
     note_read(stream, *storage, slice.offset, use.usage, use.size);
-  return has(buffer->usage, use.usage) && (slice.offset & (use.alignment - 1)) == 0 &&
-         fits(slice.offset, use.size, storage->size);
+  return has(buffer->usage, use.usage) && lies_well(slice, use, storage->size);
 }
 
 // The form of a live group, if it has been found to fit the layout and is still whole; or else null.
@@ -70,10 +73,11 @@ Result<> check_watched(Stream& stream, const Groups& groups, const Forms& forms,
   return {};
 }
 
-[[gnu::always_inline]] inline void give(seam::Invocation& resolved, std::uint32_t set, const GroupForm& form,
+template <class Form>
+[[gnu::always_inline]] inline void give(seam::Invocation& resolved, std::uint32_t set, const Form& form,
                                         const seam::Slides* slides) {
-  resolved.groups[set] = form.native.get();
-  resolved.slides[set] = slides != nullptr ? form.slides_for(*slides) : seam::Slides{};
+  resolved.groups[set] = &*form.native;
+  resolved.slides[set] = slides != nullptr ? form.ranks.pick(*slides) : seam::Slides{};
 }
 
 // Finds the groups and constants that a form of a pipeline uses. `Command` is a Draw or a Dispatch.
@@ -86,7 +90,7 @@ template <class Command>
   const std::uint64_t resize_count = pipeline.writes ? stream.services.buffers.resize_count() : 0;
   bool watched = false;
   forms = {};
-  resolved.groups = {};
+  
   for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
     if (form.sets[set] == nullptr) continue;
     const seam::Slides* slides = nullptr;

@@ -19,7 +19,7 @@ namespace fenceline::detail {
   }
   for (std::uint32_t stream = 0; stream < pipeline.record.bound_streams; ++stream) {
     seam::BufferAt at = resolved.vertices[stream];
-    if (stream == 0 && pipeline.record.shifts_vertices) (void)pipeline.streams[0].stride.shift(at);
+    if (stream == 0 && pipeline.record.shifts_vertices) shift(at, pipeline.streams[0].stride);
     hash = seam::mix(seam::mix(hash, at.buffer), at.offset);
   }
   return hash | 1;
@@ -27,7 +27,7 @@ namespace fenceline::detail {
 
 // Chooses between the two forms of a pipeline, for the draws of one recording. The form as written costs the GPU least, and
 // a change of form costs a bind. So merging starts once enough draws could have shared a run to pay for that, and stops
-// when runs keep ending early. A pass starts afresh, unless it goes on with the pipeline of the pass before it.
+// when runs keep ending early. A pass starts afresh, unless it does so with the first or the last pipeline of the pass before it.
 class MergeChoice {
  public:
   static constexpr std::uint32_t draws_before_merging = 16;
@@ -48,7 +48,11 @@ class MergeChoice {
   // For a direct draw whose pipeline has a merged form. After an interruption, its state_of is not worth working out.
   template <class State>
   [[gnu::always_inline]] bool merges(PipelineHandle pipeline, State state) {
-    if (std::exchange(starts_pass_, false) && pipeline != pipeline_) give_up();
+    if (starts_pass_) [[unlikely]] {
+      if (pipeline != pipeline_ && pipeline != first_pipeline_) give_up();
+      starts_pass_ = false;
+      first_pipeline_ = pipeline;
+    }
     const bool same_pipeline = std::exchange(pipeline_, pipeline) == pipeline;
     const std::uint64_t last = std::exchange(state_, state_ == none || !same_pipeline ? unknown : state());
     if (state_ != unknown && (last == state_ || last == unknown)) {
@@ -63,7 +67,7 @@ class MergeChoice {
  private:
   // In draws.
   static constexpr std::uint32_t most_credit = 32;
-  static constexpr std::uint32_t cost_of_a_run = 4;
+  static constexpr std::uint32_t cost_of_a_run = 2;
 
   // No state_of is even.
   static constexpr std::uint64_t none = 0;
@@ -73,6 +77,7 @@ class MergeChoice {
   std::uint32_t credit_ = 0;
   bool merging_ = false;
   bool starts_pass_ = false;
+  PipelineHandle first_pipeline_;  // of the pass
   PipelineHandle pipeline_;
 };
 

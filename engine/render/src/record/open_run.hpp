@@ -1,6 +1,6 @@
 #pragma once
 
-#include "record/draw_checks.hpp"
+#include "record/short_checks.hpp"
 
 namespace fenceline::detail {
 
@@ -12,142 +12,137 @@ class OpenRun {
   void attach(seam::Run& run) { run_ = &run; }
   // Makes the next draw take every check.
   void close() const { run_->room = 0; }
+
   // Call after a draw that has taken every check has gone to the list.
-  void follow(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms, const seam::Draw& resolved) {
+  void follow(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms) {
     if (stream.failure) close();
-    if (run_->room > 0) remember(stream, draw, pipeline, forms, resolved);
+    if (run_->room > 0) remember(stream, draw, pipeline, forms);
   }
 
-  // Adds a draw to the run if it passes its checks and fits there. Anything else, right or wrong, is left to the
-  // caller.
-  [[gnu::always_inline]] bool join(Stream& stream, const Draw& draw) {
-    if (run_->room == 0) return false;
-    return draw.indices.buffer ? join<true>(stream, draw) : join<false>(stream, draw);
+  [[nodiscard, gnu::always_inline]] bool may_take(const Draw& draw) const {
+    return run_->room > 0 && draw.pipeline == pipeline_handle_;
   }
+  // Adds such a draw to the run if it passes its checks and fits there. Anything else, right or wrong, is left to the
+  // caller. `Source` is one of record/short_checks.hpp.
+  template <class Source, bool indexed>
+  [[gnu::always_inline]] bool join(Stream& stream, const Draw& draw);
 
  private:
-  struct Set {
+  struct BoundSet {
     std::uint32_t index;
-    std::uint32_t offset;  // these two, in the record
-    std::uint32_t units;
     GroupHandle handle;
     const std::atomic<GroupForm*>* forms;
     const GroupForm* newest;  // for as long as that is so, the group has not changed
+  };
+  struct RecordSet {
+    std::uint32_t index;
+    std::uint16_t offset;
+    std::uint16_t units;
     const FormLayout* layout;
-    seam::GroupUnits contents;
-
-    [[nodiscard]] bool is_bound() const { return units == 0; }
   };
 
-  template <bool indexed>
-  [[gnu::always_inline]] bool join(Stream& stream, const Draw& draw);
-  bool put_groups(Uses& uses, const Draw& draw, std::byte* record);
-  static bool put_stream(Stream& stream, const Draw& draw, const PipelineFacts& pipeline, std::uint32_t which, bool indexed,
- std::uint32_t vertex_shift, std::byte* record);
-  template <class Shift>
-  static bool is_bound(Stream& stream, BufferSlice slice, const BufferUse& use, seam::BufferAt bound, Shift shift);
-  void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms, const seam::Draw& resolved);
-  bool were_locks_rare(const Stream& stream);
+  // What these write to the next record does no harm if the draw then does not join.
+  [[nodiscard]] bool has_bound_groups(const Draw& draw) const;
+  bool put_groups(Stream& stream, const Draw& draw) const;
+  template <class Source>
+  bool put_streams(Source& source, const Draw& draw, bool indexed, std::uint32_t& vertex_shift) const;
+
+  void remember(const Stream& stream, const Draw& draw, const Shared<PipelineKind>& pipeline, const Forms& forms);
+  void watch_locks(const Stream& stream);
 
   seam::Run* run_ = &none_;
   PipelineHandle pipeline_handle_;
   const Shared<PipelineKind>* pipeline_ = nullptr;
-  std::uint32_t set_count_ = 0;
-  std::array<Set, max_groups> sets_{};  // those that the pipeline uses
+  std::span<const BoundSet> bound_sets_;
+  std::span<const RecordSet> record_sets_;
+  std::array<BoundSet, max_groups> bound_storage_{};
+  std::array<RecordSet, max_groups> record_storage_{};
+
   unsigned locks_seen_ = 0;
   std::uint32_t draws_seen_ = 0;
   seam::Run none_;
 };
 
-// What it writes to the next record does no harm if the draw then does not join.
-[[gnu::always_inline]] inline bool OpenRun::put_groups(Uses& uses, const Draw& draw, std::byte* record) {
-  for (const Set& last : std::span(sets_.data(), set_count_)) {
-    if (draw.groups[last.index] == last.handle) {
-      if (last.forms->load(std::memory_order_relaxed) != last.newest) [[unlikely]]
-        return false;
-      if (!last.is_bound()) seam::Run::put(record + last.offset, last.contents, last.units);
-      continue;
-    }
-    if (last.is_bound()) [[unlikely]]
+[[gnu::always_inline]] inline bool OpenRun::has_bound_groups(const Draw& draw) const {
+  for (const BoundSet& last : bound_sets_) {
+    if (draw.groups[last.index] != last.handle || last.forms->load(std::memory_order_relaxed) != last.newest) [[unlikely]]
       return false;
-    const seam::Slides* slides = nullptr;
-    const GroupForm* form = look_up(uses, draw.groups[last.index], last.layout, slides);
-    if (form == nullptr || needs_watching(uses, *form, pipeline_->facts)) [[unlikely]]
+  }
+  return true;
+}
+
+[[gnu::always_inline]] inline bool OpenRun::put_groups(Stream& stream, const Draw& draw) const {
+  for (const RecordSet& set : record_sets_) {
+    const auto put = [&](const auto& form, const seam::Slides* slides) {
+      if (slides == nullptr) return seam::Run::put(run_->record + set.offset, form.units, set.units);
+      seam::Run::put(run_->record + set.offset, seam::Run::slid(form.units, form.ranks.pick(*slides)), set.units);
+    };
+    if (!try_group<true>(stream, draw.groups[set.index], set.layout, pipeline_->facts, put)) [[unlikely]]
       return false;
-    if (slides == nullptr) {
-      seam::Run::put(record + last.offset, form->units, last.units);
+  }
+  return true;
+}
+
+template <class Source>
+[[gnu::always_inline]] inline bool OpenRun::put_streams(Source& source, const Draw& draw, bool indexed,
+                                                        std::uint32_t& vertex_shift) const {
+  const PipelineFacts& pipeline = pipeline_->facts;
+  const auto is_bound = [&](std::uint32_t index, const Geometry& geometry, std::uint32_t offset) {
+    return seam::BufferAt{geometry.buffer, offset} == run_->vertices[index];
+  };
+  std::uint32_t index = 0;
+  if (pipeline.record.shifts_vertices) [[likely]] {
+    const BufferSlice slice = draw.vertices.streams[index++];
+    const StreamLayout& layout = pipeline.streams[0];
+    const Geometry* geometry = source.find(slice, vertex_use(draw, layout, indexed));
+    if (geometry == nullptr) [[unlikely]]
+      return false;
+    const std::uint32_t offset = geometry->offset + slice.offset;
+    vertex_shift = offset / layout.stride;
+    if (!is_bound(0, *geometry, offset % layout.stride)) [[unlikely]]
+      return false;
+  }
+  for (; index < pipeline.stream_count; ++index) {
+    const BufferSlice slice = draw.vertices.streams[index];
+    const StreamLayout& layout = pipeline.streams[index];
+    const Geometry* geometry = source.find(slice, stream_use(draw, layout, indexed));
+    if (geometry == nullptr) [[unlikely]]
+      return false;
+    const std::uint32_t offset = geometry->offset + slice.offset;
+    if (index < pipeline.record.bound_streams) [[unlikely]] {
+      if (!is_bound(index, *geometry, offset)) return false;
     } else {
-      seam::Run::put(record + last.offset, seam::Run::slid(form->units, form->slides_for(*slides)), last.units);
+      seam::Run::put(run_->record + pipeline.record.offset_of_stream(index), {geometry->buffer, offset},
+                     last_vertex(geometry->vertex_bytes, slice, layout), vertex_shift);
     }
   }
   return true;
 }
 
-[[gnu::always_inline]] inline bool OpenRun::put_stream(Stream& stream, const Draw& draw, const PipelineFacts& pipeline,
-                                                       std::uint32_t which, bool indexed, std::uint32_t vertex_shift, std::byte* record) {
-  const BufferSlice slice = draw.vertices.streams[which];
-  const StreamLayout& layout = pipeline.streams[which];
-  const Storage* storage = nullptr;
-  if (!look_up(stream, slice, stream_use(draw, layout, indexed), storage)) [[unlikely]]
-    return false;
-  const std::uint32_t last = last_vertex(*storage, slice, layout);
-  seam::Run::put(record + pipeline.record.offset_of_stream(which), storage->plus(slice.offset), last, vertex_shift);
-  return last != too_far_to_pull;
-}
-
-// Whether a buffer allows a use, and lies where the run has its own bound: once `shift(at)` has moved it.
-template <class Shift>
-[[gnu::always_inline]] inline bool OpenRun::is_bound(Stream& stream, BufferSlice slice, const BufferUse& use,
- seam::BufferAt bound, Shift shift) {
-  const Storage* storage = nullptr;
-  if (!look_up(stream, slice, use, storage)) [[unlikely]]
-    return false;
-  seam::BufferAt at = storage->plus(slice.offset);
-  shift(at);
-  return at == bound;
-}
-
-template <bool indexed>
+template <class Source, bool indexed>
 inline bool OpenRun::join(Stream& stream, const Draw& draw) {
-  seam::Run& run = *run_;
-  if (draw.pipeline != pipeline_handle_) [[unlikely]]
-    return false;
-  const PipelineFacts& pipeline = pipeline_->facts;
-  if (pipeline_->destroyed.load(std::memory_order_relaxed) || is_indirect(draw) || !has_count(draw) ||
-      !has_constants_for(pipeline, draw.constants) || !put_groups(stream.uses, draw, run.record)) [[unlikely]] {
+  if (pipeline_->destroyed.load(std::memory_order_relaxed) || !is_plain(draw) ||
+      !has_constants_for(pipeline_->facts, draw.constants) || !has_bound_groups(draw) ||
+      !put_groups(stream, draw)) [[unlikely]] {
     return false;
   }
-
+  Source source(stream);
   std::uint32_t vertex_shift = 0;
+  if (!put_streams(source, draw, indexed, vertex_shift)) [[unlikely]]
+    return false;
+
+  seam::Run& run = *run_;
   std::uint32_t index_shift = 0;
   if constexpr (indexed) {
-    const auto shift = [&](seam::BufferAt& at) { index_shift = seam::shift_indices(at, draw.index_type); };
-    if (draw.index_type != run.index_type || !indices_can_reach_a_vertex(draw) ||
-        !is_bound(stream, draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count), run.indices, shift)) [[unlikely]] {
+    if (draw.index_type != run.index_type || !indices_can_reach_a_vertex(draw)) [[unlikely]]
       return false;
-    }
+    const Geometry* geometry = source.find(draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count));
+    if (geometry == nullptr || run.indices != seam::BufferAt{geometry->buffer, 0}) [[unlikely]]
+      return false;
+    index_shift = static_cast<std::uint32_t>(geometry->offset + draw.indices.offset) >> index_bytes(draw.index_type) / 2;
   } else if (run.indices.buffer != nullptr) [[unlikely]] {
     return false;
   }
-  const auto stream_is_bound = [&](std::uint32_t which, bool shifts) {
-    const StreamLayout& layout = pipeline.streams[which];
-    return is_bound(stream, draw.vertices.streams[which],
-                    shifts ? vertex_use(draw, layout, indexed) : stream_use(draw, layout, indexed),
-                    run.vertices[which], [&](seam::BufferAt& at) {
- if (shifts) vertex_shift = layout.stride.shift(at);
- });
-  };
-  std::uint32_t index = 0;
-  if (pipeline.record.shifts_vertices) [[likely]] {
-    if (!stream_is_bound(index++, true)) [[unlikely]]
-      return false;
-  }
-  for (; index < pipeline.stream_count; ++index) {
-    if (index < pipeline.record.bound_streams ? !stream_is_bound(index, false)
-                                              : !put_stream(stream, draw, pipeline, index, indexed, vertex_shift, run.record)) [[unlikely]]
-      return false;
-  }
-
   --run.room;
   ++stream.counts.draws;
   run.add(indexed, {draw.count, draw.instances, draw.first, draw.base_vertex, draw.first_instance}, vertex_shift,

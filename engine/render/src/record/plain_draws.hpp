@@ -8,22 +8,19 @@ namespace fenceline::detail {
 [[gnu::always_inline]] inline bool RenderEncoder::try_groups(const Draw& draw, const PipelineFacts& pipeline) {
   for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
     const FormLayout* layout = pipeline.as_written.sets[set];
-    if (layout == nullptr) continue;
-    const seam::Slides* slides = nullptr;
-    const GroupForm* form = look_up(stream_.uses, draw.groups[set], layout, slides);
-    if (form == nullptr || needs_watching(stream_.uses, *form, pipeline)) [[unlikely]]
+    const auto take = [&](const auto& form, const seam::Slides* slides) { give(resolved_, set, form, slides); };
+    if (layout != nullptr && !try_group<false>(stream_, draw.groups[set], layout, pipeline, take)) [[unlikely]]
       return false;
-    give(resolved_, set, *form, slides);
   }
   return true;
 }
 
 [[gnu::always_inline]] inline bool RenderEncoder::try_buffers(const Draw& draw, const PipelineFacts& pipeline) {
   const auto allows = [&](BufferSlice slice, const BufferUse& use, seam::BufferAt& at) {
-    const Storage* storage = nullptr;
-    if (!look_up(stream_, slice, use, storage)) [[unlikely]]
-      return false;
-    at = storage->plus(slice.offset);
+    const Geometry* geometry = ReadyGeometry(stream_).find(slice, use);
+    if (geometry == nullptr) [[unlikely]]
+      return find_slowly(slice, use.usage, use.alignment, use.size, at);
+    at = {geometry->buffer, geometry->offset + slice.offset};
     return true;
   };
   const bool indexed = static_cast<bool>(draw.indices.buffer);
@@ -46,8 +43,8 @@ namespace fenceline::detail {
   if (found == nullptr || !fits_targets(found->facts)) [[unlikely]]
     return false;
   const PipelineFacts& pipeline = found->facts;
-  resolved_.groups = {};
-  if (is_indirect(draw) || !has_count(draw) || draw.count == 0 || draw.instances == 0 ||
+  
+  if (!is_plain(draw) ||
       !has_constants_for(pipeline, draw.constants) || !try_groups(draw, pipeline) || !try_buffers(draw, pipeline)) [[unlikely]] {
     return false;
   }

@@ -25,9 +25,8 @@ void RenderEncoder::issue_deferred_draws() {
   run_.close();
 }
 
-void RenderEncoder::interrupt_run() {
-  issue_deferred_draws();
-  choice_.interrupt();
+void RenderEncoder::change_state() {
+  if (deferred_.is_in_use()) issue_deferred_draws();
 }
 
 Result<> RenderEncoder::set_viewport(Rect viewport, const Call& call) {
@@ -40,9 +39,9 @@ Result<> RenderEncoder::set_viewport(Rect viewport, const Call& call) {
     return misuse(call, "a viewport of ", viewport.width, "x", viewport.height, " at (", viewport.x, ", ", viewport.y,
                   ") is beyond the device's limit of ", most);
   }
-  interrupt_run();
+  change_state();
   pass_.viewport_is_empty = empty;
-  if (!empty) pass_.list->set_viewport(viewport);
+  empty ? run_.close() : pass_.list->set_viewport(viewport);
   return {};
 }
 
@@ -56,13 +55,13 @@ void RenderEncoder::set_scissor(Rect scissor) {
   const Rect clipped{static_cast<std::int32_t>(left), static_cast<std::int32_t>(top),
                      clip(std::int64_t{scissor.x} + scissor.width, target.width) - left,
                      clip(std::int64_t{scissor.y} + scissor.height, target.height) - top};
-  interrupt_run();
+  change_state();
   pass_.scissor_is_empty = clipped.width == 0 || clipped.height == 0;
-  if (!pass_.scissor_is_empty) pass_.list->set_scissor(clipped);
+  pass_.scissor_is_empty ? run_.close() : pass_.list->set_scissor(clipped);
 }
 
 void RenderEncoder::set_stencil_reference(std::uint8_t reference) {
-  interrupt_run();
+  change_state();
   pass_.list->set_stencil_reference(reference);
 }
 

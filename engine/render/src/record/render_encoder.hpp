@@ -62,13 +62,14 @@ class RenderEncoder {
     stream_.transients.note_spared(spared_bytes);
   }
 
+  bool find_slowly(BufferSlice slice, Usage usage, std::uint32_t alignment, std::uint64_t size, seam::BufferAt& at);
   bool try_groups(const Draw& draw, const PipelineFacts& pipeline);
   bool try_buffers(const Draw& draw, const PipelineFacts& pipeline);
 
   Result<> resolve_all_but_inputs(const Draw& draw, const PipelineFacts& pipeline, const Call& call);
   Result<> resolve_buffers(const Draw& draw, const PipelineFacts& pipeline, const Call& call);
   Result<> resolve_inputs(const Draw& draw, const PipelineFacts& pipeline, bool& merged, const Call& call);
-  void interrupt_run();
+  void change_state();
   [[gnu::cold]] Error explain_pipeline(PipelineHandle handle, const Call& call);
 
   OpenRun run_;

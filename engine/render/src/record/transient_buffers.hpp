@@ -14,7 +14,7 @@ class TransientBuffers {
   Result<BufferHandle> add(Lock& lock, Usage usage, Bytes data, const Call& call);
 
   // For use inside a pass, which ends with `publish`. Null if it needs the lock.
-  [[gnu::always_inline]] BufferHandle try_add(Usage usage, Bytes data) {
+  [[gnu::always_inline]] BufferHandle try_add(Usage usage, const Bytes& data) {
     std::byte* target = nullptr;
     const BufferHandle buffer = cut(usage, data, target);
     if (buffer && !data.empty()) std::memcpy(target, data.data(), data.size());
@@ -27,7 +27,8 @@ class TransientBuffers {
 
   // Null unless it is a live one of these.
   [[nodiscard, gnu::always_inline]] const Shared<BufferKind>* find_own(BufferHandle buffer) const {
-    const Part* part = parts_.find(buffer, this);
+    const Part* part = page_ != nullptr ? page_->find(buffer) : nullptr;
+    if (part == nullptr) part = parts_.find(buffer, this);
     return part != nullptr ? &part->own : nullptr;
   }
 
@@ -46,7 +47,7 @@ class TransientBuffers {
     std::uint64_t end = 0;
   };
 
-  [[gnu::always_inline]] BufferHandle cut(Usage usage, Bytes data, std::byte*& target) {
+  [[gnu::always_inline]] BufferHandle cut(Usage usage, const Bytes& data, std::byte*& target) {
     if (page_ == nullptr || page_->is_full() || data.size() > largest || !is_some_of(usage, buffer_usages)) [[unlikely]]
       return {};
     const std::uint64_t offset = has(usage, Usage::uniform | Usage::storage)

@@ -35,7 +35,8 @@ std::uint64_t TransientGroups::hash_of(std::span<const Binding> bindings) const 
     if (block.at.buffer != nullptr) {
       const Block given = block_of(a);
       if (given.at.buffer != block.at.buffer || given.size != block.size) return false;
-      slides[rank] = static_cast<std::int32_t>(given.at.offset - block.at.offset);  // within one block of a pool
+      const auto slide = static_cast<std::int32_t>(given.at.offset - block.at.offset);  // within one block of a pool
+      slides = {rank == 0 ? slide : slides[0], rank == 0 ? slides[1] : slide};  // an index would put them in memory
     } else if (a.texture != b.texture || a.type != b.type || a.buffer.buffer != b.buffer.buffer ||
                a.buffer.offset != b.buffer.offset || a.size != b.size || a.mips != b.mips || a.sampler != b.sampler) {
       return false;

@@ -19,6 +19,11 @@ class TransientGroups {
   // The same, but it gets what it needs.
   GroupHandle try_add(const Held& held, std::span<const Binding> bindings);
 
+  // Null unless it is one of the last few that have slides. It is quicker than the registry.
+  [[nodiscard, gnu::always_inline]] const Traits<GroupKind>::Part* find_recent(GroupHandle group) const {
+    return page_ != nullptr ? page_->find(group) : nullptr;
+  }
+
   // Tells it of a group that has been made from these.
   void remember(GroupHandle group, std::span<const Binding> bindings);
 

@@ -59,6 +59,7 @@ Result<> Buffers::move(Lock& lock, BufferHandle buffer, const Storage& to, const
 
   Shared<BufferKind>& shared = resources_.of(buffer).edit(lock, buffer);
   const StorageMove moved{&shared.current(), stores_.moved_storage.box(lock, to)};
+  resources_.ready_buffers().remove(lock, buffer);
   shared.storage.store(moved.to, std::memory_order_release);
   const std::uint64_t count = resize_count() + 1;
   resize_count_.store(count, std::memory_order_release);

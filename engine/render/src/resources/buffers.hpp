@@ -81,10 +81,13 @@ class Buffers {
  private:
   [[gnu::always_inline]] BufferHandle add_slot(const Held& held, const Storage& storage, std::uint32_t alignment,
                                                Usage usage, const Origin& origin) {
-    return resources_.of<BufferKind>().add(held, origin, [&](const Shared<BufferKind>& place, auto&) {
+    const BufferHandle buffer = resources_.of<BufferKind>().add(held, origin, [&](const Shared<BufferKind>& place, auto&) {
       return Shared<BufferKind>{
           .storage = &place.first_storage, .usage = usage, .alignment = alignment, .first_storage = storage};
     });
+    if (!has(usage, Usage::storage) && Geometry::can_describe(storage))
+ resources_.ready_buffers().add(held, buffer, Geometry::of(storage, usage));
+    return buffer;
   }
   Result<BufferHandle> add_slowly(Lock& lock, const StorageRequest& request, Usage usage, const Origin& origin);
 

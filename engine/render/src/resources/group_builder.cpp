@@ -89,16 +89,16 @@ Result<const GroupForm*> GroupBuilder::add_form(Lock& lock, const FormRequest& r
 
 Result<const GroupForm*> GroupBuilder::try_add_form(Lock& lock, const FormRequest& request, const Call& call) {
   const Turn turn = stores_.group_forms.take_turn(lock);
-  const GroupHandle handle = request.group;
-  Registry<GroupKind>& groups = resources_.of(handle);
-  if (!groups.is_usable(lock, handle)) return misuse(call, groups.explain_unusable(lock, handle));
+  Registry<GroupKind>& groups = resources_.of(request.group);
+  if (!groups.is_usable(lock, request.group)) return misuse(call, groups.explain_unusable(lock, request.group));
+  const GroupHandle handle = groups.whole_of(request.group);
   Shared<GroupKind>& group = groups.edit(lock, handle);
   const FormLayout* layout = request.form.sets[request.set];
   if (const GroupForm* known = group.form_for(layout)) return known;  // another thread was quicker
   // Or each edit of a shader would leave one more behind. Those in use are made again.
-  if (has_stale_form(group)) Traits<GroupKind>::retire_forms(lock, stores_, group);
+  if (has_stale_form(group)) retire_forms(lock, handle);
 
-  const Guarded<GroupKind>& state = groups.guarded(lock, handle);
+  Guarded<GroupKind>& state = groups.guarded(lock, handle);
   fitted_.clear();
   places_.clear();
   if (const std::string misfit = fit(resources_, handle, state, layout->declarations, request.set, fitted_, places_);
@@ -115,10 +115,19 @@ Result<const GroupForm*> GroupBuilder::try_add_form(Lock& lock, const FormReques
   if (Traits<GroupKind>::is_whole(group)) {
     form.next = group.forms.load(std::memory_order_relaxed);
     group.forms.store(&form, std::memory_order_release);
+    SyncPoint arrival;
+    group.arrival.add_to(arrival);
+    if (form.watched.empty() && arrival.is_start() && !std::exchange(state.was_ready[layout->in_record], true))
+      resources_.ready_groups()[layout->in_record].add(lock, handle, {layout, form.units, form.native.get(), form.ranks});
   } else {
     stores_.group_forms.retire(lock, &form);  // it broke meanwhile, so this use is its last
   }
   return &form;
+}
+
+void GroupBuilder::retire_forms(const Held& held, GroupHandle group) {
+  resources_.ready_groups().remove(held, group);
+  Traits<GroupKind>::retire_forms(held, stores_, resources_.of(group).edit(held, group));
 }
 
 void GroupBuilder::watch(GroupForm& form, const Guarded<GroupKind>& state) const {
@@ -141,11 +150,11 @@ void GroupBuilder::watch(GroupForm& form, const Guarded<GroupKind>& state) const
 
 void GroupBuilder::rank_blocks(GroupForm& form, const Guarded<GroupKind>& state) const {
   constexpr std::ptrdiff_t none = seam::Slides().size();
-  form.block_ranks.fill(none);
-  for (std::size_t index = 0, block = 0; index < fitted_.size() && block < form.block_ranks.size(); ++index) {
+  form.ranks.fill(none);
+  for (std::size_t index = 0, block = 0; index < fitted_.size() && block < form.ranks.size(); ++index) {
     if (fitted_[index].type != BindingType::uniform_buffer) continue;
     const auto before = std::span(state.bindings).first(places_[index]);
-    form.block_ranks[block++] = std::min(std::ranges::count(before, BindingType::uniform_buffer, &Binding::type), none);
+    form.ranks[block++] = std::min(std::ranges::count(before, BindingType::uniform_buffer, &Binding::type), none);
   }
 }
 
@@ -162,7 +171,7 @@ Result<> GroupBuilder::follow_move(const Held& held, const Turn&, BufferHandle b
   auto next = resolved_.begin();
   dependents.for_each([&](GroupHandle group) {
     for (seam::Binding& binding : resources_.guarded(held, group).resolved) binding = *next++;
-    Traits<GroupKind>::retire_forms(held, stores_, resources_.of(group).edit(held, group));
+    retire_forms(held, group);
   });
   return {};
 }

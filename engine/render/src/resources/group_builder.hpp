@@ -37,6 +37,7 @@ class GroupBuilder {
   Result<> resolve_all(const Held& held, std::span<const Binding> bindings, Moving moving, const Call& call);
   GroupHandle add_slot(const Held& held, const Origin& origin, std::span<const Binding> bindings,
                        seam::CommandList* transient_in);
+  void retire_forms(const Held& held, GroupHandle group);
   void watch(GroupForm& form, const Guarded<GroupKind>& state) const;
   void rank_blocks(GroupForm& form, const Guarded<GroupKind>& state) const;
 

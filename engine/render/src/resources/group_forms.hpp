@@ -18,6 +18,14 @@ struct FormLayout {
   }
 };
 
+// Which of a group's uniform entries the first two blocks of a layout are, since that may leave some out.
+struct BlockRanks : std::array<std::uint8_t, seam::Slides().size()> {
+  [[nodiscard]] seam::Slides pick(const seam::Slides& of_group) const {
+    const auto slide = [&](std::uint8_t rank) { return rank < of_group.size() ? of_group[rank] : 0; };
+    return {slide(front()), slide(back())};
+  }
+};
+
 // A group as one layout sees it. It is made at the first draw or dispatch that needs it, which is when the fit is
 // checked, so later ones compare one pointer. It does not change once others can see it.
 struct alignas(64) GroupForm {  // so that a draw reads one line of the cache
@@ -32,13 +40,7 @@ struct alignas(64) GroupForm {  // so that a draw reads one line of the cache
   seam::GroupUnits units{};
   std::vector<Watched> watched;  // those that the GPU can write
   std::unique_ptr<seam::Group> native;
-  std::array<std::uint8_t, seam::Slides().size()> block_ranks{};  // of its first uniform blocks, among the group's
-
-  // The layout may leave some of the group's entries out.
-  [[nodiscard]] seam::Slides slides_for(seam::Slides of_group) const {
-    const auto slide = [&](std::uint8_t rank) { return rank < of_group.size() ? of_group[rank] : 0; };
-    return {slide(block_ranks[0]), slide(block_ranks[1])};
-  }
+  BlockRanks ranks{};
 };
 
 // Fills, clears and reuses the backend's groups, which allows one thread at a time.

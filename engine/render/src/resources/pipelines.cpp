@@ -12,7 +12,7 @@ void add_facts(PipelineFacts& facts, const RenderPipelineDesc& desc) {
   std::ranges::transform(desc.color, facts.targets.color.begin(), &ColorOutput::format);
   if (facts.merged.native == nullptr) facts.record.bound_streams = static_cast<std::uint8_t>(desc.streams.size());
   for (const VertexStream& stream : desc.streams) {
-    StreamLayout layout{.stride = seam::ElementSize(stream.stride), .per_instance = stream.per_instance};
+    StreamLayout layout{.stride = stream.stride, .per_instance = stream.per_instance};
     for (const VertexAttribute& attribute : stream.attributes)
       layout.used_bytes = std::max(layout.used_bytes, attribute.offset + format_info(attribute.format).bytes);
     facts.streams[facts.stream_count++] = layout;

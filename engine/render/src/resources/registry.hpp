@@ -88,6 +88,13 @@ class Registry final : Retirer {
     }
     return pool_.at(handle).shared;
   }
+  [[nodiscard]] Handle<Kind> whole_of(Handle<Kind> handle) const {
+    if constexpr (HasParts<Kind>) {
+      if (parts_.is_part(handle)) [[unlikely]]
+        return parts_.at(handle).whole;
+    }
+    return handle;
+  }
   [[nodiscard]] Shared<Kind>& edit(const Held&, Handle<Kind> handle) { return pool_.at(whole_of(handle)).shared; }
   [[nodiscard]] Guarded<Kind>& guarded(const Held&, Handle<Kind> handle) { return pool_.at(whole_of(handle)).guarded; }
   [[nodiscard]] Dependents& dependents(const Held&, Handle<Kind> handle) { return pool_.at(whole_of(handle)).dependents; }
@@ -150,13 +157,6 @@ class Registry final : Retirer {
   [[nodiscard, gnu::noinline]] const Shared<Kind>* find_part(Handle<Kind> handle) const {
     const auto* part = parts_.find(handle);
     return part != nullptr ? &part->shared() : nullptr;
-  }
-  [[nodiscard]] Handle<Kind> whole_of(Handle<Kind> handle) const {
-    if constexpr (HasParts<Kind>) {
-      if (parts_.is_part(handle)) [[unlikely]]
-        return parts_.at(handle).whole;
-    }
-    return handle;
   }
   [[nodiscard]] const Provenance& provenance_of(Handle<Kind> handle) const {
     const Handle<Kind> whole = whole_of(handle);

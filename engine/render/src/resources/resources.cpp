@@ -6,6 +6,7 @@ namespace fenceline::detail {
 
 void Resources::break_group(const Held& held, GroupHandle group, std::string_view lost_kind, const Provenance& lost) {
   Guarded<GroupKind>& state = guarded(held, group);
+  ready_groups_.remove(held, group);
   state.lost = lost;
   state.lost_kind = lost_kind;
   Traits<GroupKind>::retire(held, stores_, of(group).edit(held, group), state);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "resources/ready.hpp"
+
 #include <tuple>
 
 #include "resources/kinds/buffer.hpp"
@@ -53,6 +55,9 @@ class Resources : public RegistrySet<AllKinds> {
   Resources(const Context& context, Relief& relief, const Stores& stores)
       : RegistrySet(static_cast<std::uint16_t>(context.identity() >> 48), stores), relief_(relief), stores_(stores) {}
 
+  [[nodiscard]] ReadyBuffers& ready_buffers() { return ready_buffers_; }
+  [[nodiscard]] ReadyGroups& ready_groups() { return ready_groups_; }
+
   // Once this has succeeded, Registry::add has room for as long as the lock is kept.
   template <class Kind>
   Result<> make_room(Lock& lock, std::string_view name) {
@@ -93,6 +98,8 @@ class Resources : public RegistrySet<AllKinds> {
   bool destroy(const Held& held, Handle<Kind> handle, Where where) {
     Registry<Kind>& registry = of(handle);
     if (!registry.destroy(held, handle, where, frame_)) return false;
+    if constexpr (std::is_same_v<Kind, BufferKind>) ready_buffers_.remove(held, handle);
+    if constexpr (std::is_same_v<Kind, GroupKind>) ready_groups_.remove(held, handle);
     ++destroy_count_;
     const Dependents& dependents = registry.dependents(held, handle);
     while (const GroupHandle group = dependents.first())
@@ -121,7 +128,9 @@ class Resources : public RegistrySet<AllKinds> {
  private:
   void break_group(const Held& held, GroupHandle group, std::string_view lost_kind, const Provenance& lost);
 
-  Relief& relief_;
+  alignas(64) ReadyBuffers ready_buffers_;  // away from what is written
+  ReadyGroups ready_groups_;
+  alignas(64) Relief& relief_;
   const Stores stores_;
   std::uint64_t destroy_count_ = 0;
   std::uint64_t frame_ = 0;

@@ -134,11 +134,13 @@ Result<> find_declarations(seam::Program& program) {
       };
       if (*variable.set >= max_groups || variable.binding > max_binding_number)
         return fault(", but sets run from 0 to ", max_groups - 1, " and bindings from 0 to ", max_binding_number);
-      Declaration declaration{.binding = variable.binding, .phases = stage.phase()};
+      Declaration declaration{.binding = variable.binding};
       if (const std::string what = read(stage.module, variable, declaration); !what.empty())
         return fault(", but no group can hold ", what);
       declaration.written = variable.written && (declaration.type == BindingType::storage_buffer ||
                                                  declaration.type == BindingType::storage_texture);
+      declaration.phases = declaration.type == BindingType::sampled_texture ? seam::phase::sampling(stage.phase())
+ : declaration.type == BindingType::sampler ? 0 : stage.phase();
       const auto [known, is_new] = sets[*variable.set].emplace(variable.binding, declaration);
       if (const Declaration first = known->second; !is_new && !combine(known->second, declaration))
         return fault(" a second time, with another type: ", describe(declaration), " after ", describe(first),

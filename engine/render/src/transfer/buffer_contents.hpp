@@ -44,6 +44,7 @@ class BufferContents {
     FENCELINE_TRY(uploader_.upload_first(lock, queue, storage.plus(target.offset), data));
     ticket = timelines_.next(lock, queue);
     resources_.of(target.buffer).edit(lock, target.buffer).arrival.set(ticket);
+    if (queue != seam::graphics_queue) resources_.ready_buffers().remove(lock, target.buffer);
     return {};
   }
   Result<> fill_rest(Lock& lock, BufferSlice rest, std::uint8_t filler, Queue queue, Ticket& ticket);

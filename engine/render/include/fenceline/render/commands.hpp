@@ -52,7 +52,7 @@ class Commands {
 
   /// Makes a buffer that holds `data`, which may be empty, and is destroyed when this recording closes. It works inside
   /// a pass too.
-  [[nodiscard]] BufferHandle transient_buffer(Usage usage, Bytes data, Where where = Where::current());
+  [[nodiscard]] BufferHandle transient_buffer(Usage usage, const Bytes& data, Where where = Where::current());
   /// Makes a group that is destroyed when this recording closes. It works inside a pass too.
   [[nodiscard]] GroupHandle transient_group(const List<Binding>& bindings, Where where = Where::current());
 

@@ -72,7 +72,7 @@ struct Use {
   friend bool operator==(const Use&, const Use&) = default;
 };
 
-/// What draws and dispatches have in common. Groups that the pipeline does not declare are null.
+/// What draws and dispatches have in common. Sets that the pipeline does not declare hold anything.
 struct Invocation {
   const Pipeline* pipeline = nullptr;
   std::array<const Group*, max_groups> groups{};

@@ -48,34 +48,13 @@ struct MergingBuffer : Buffer {
 
 inline std::uint64_t address_of(BufferAt at) { return static_cast<const MergingBuffer*>(at.buffer)->address + at.offset; }
 
-/// The size of a vertex, from 4 to 2,048 bytes.
-class ElementSize {
- public:
-  constexpr ElementSize() : ElementSize(4) {}
-  constexpr explicit ElementSize(std::uint32_t element_bytes)
-      : bytes_(element_bytes), reciprocal_((1ULL << 38) / bytes_ + 1) {}
-  
-
-  [[nodiscard]] std::uint32_t bytes() const { return bytes_; }
-
-  /// Moves as much of an offset as whole elements can cover into the count that it returns. That is how a mesh in a
-  /// shared buffer is reached by first-vertex, without a bind.
-  std::uint32_t shift(BufferAt& at) const {
-    if (at.offset >= 1U << 27) return 0;  // below this the reciprocal is exact, and it is much faster than a division
-    const auto count = static_cast<std::uint32_t>(at.offset * reciprocal_ >> 38);
-    at.offset -= std::uint64_t{count} * bytes_;
-    return count;
-  }
-
- private:
-  std::uint32_t bytes_;
-  std::uint64_t reciprocal_;
-};
-
-/// The same for indices, whose offset is a multiple of their size.
-inline std::uint32_t shift_indices(BufferAt& at, IndexType type) {
-  if (at.offset > UINT32_MAX / 2) return 0;
-  return static_cast<std::uint32_t>(std::exchange(at.offset, 0) >> (type == IndexType::uint16 ? 1 : 2));
+/// Moves as much of an offset as whole elements can cover into the count that it returns. That is how a mesh in a
+/// shared buffer is reached by first-vertex or first-index, without a bind.
+inline std::uint32_t shift(BufferAt& at, std::uint32_t element_bytes) {
+  if (at.offset > INT32_MAX) return 0;
+  const auto offset = static_cast<std::uint32_t>(at.offset);
+  at.offset = offset % element_bytes;
+  return offset / element_bytes;
 }
 
 /// The run that the last CommandList::draw joined. Another draw fits if it is direct, has the same pipeline and the
@@ -119,23 +98,30 @@ struct Run {
     put(to, {address_of(stream), last_vertex | std::uint64_t{vertex_shift} << 32}, 1);
   }
 
+  /// Copies in steps of some pieces, the last of which may overlap. Compilers make string instructions of larger pieces,
+  /// and those are slow to start.
+  template <std::size_t piece, std::size_t pieces>
+  [[gnu::always_inline]] static void copy(std::byte* to, const std::byte* from, std::size_t size) {
+    const auto step = [&]<std::size_t... index>(std::size_t at, std::index_sequence<index...>) {
+      (std::memcpy(to + at + index * piece, from + at + index * piece, piece), ...);
+    };
+    const std::size_t last = size - piece * pieces;
+    for (std::size_t at = 0; at < last; at += piece * pieces) step(at, std::make_index_sequence<pieces>());
+    step(last, std::make_index_sequence<pieces>());
+  }
+
   /// Finishes the next record.
   [[gnu::always_inline]] void add_record(const std::byte* constants) {
     // Locals, since a write of bytes could change any member as far as the compiler knows.
     const std::uint32_t size = constants_bytes;
     std::byte* const to = record + constants_offset;
     record += record_bytes;
-    const auto copy_both_ends = [&](std::size_t bytes) {
-      std::memcpy(to, constants, bytes);
-      std::memcpy(to + size - bytes, constants + size - bytes, bytes);
-    };
-    if (size >= 32) {
-      copy_both_ends(32);
-      for (std::size_t at = 32; at + 32 < size; at += 32) std::memcpy(to + at, constants + at, 32);
+    if (size >= 64) {
+      copy<16, 4>(to, constants, size);
     } else if (size >= 16) {
-      copy_both_ends(16);
-    } else {
-      for (std::size_t at = 0; at < size; at += 4) std::memcpy(to + at, constants + at, 4);
+      copy<16, 1>(to, constants, size);
+    } else if (size > 0) {
+      copy<4, 1>(to, constants, size);
     }
   }
 

@@ -53,10 +53,12 @@ namespace phase {
 inline constexpr Phases indirect = 1;  ///< reading the counts of a draw or a dispatch
 inline constexpr Phases vertex = 2;    ///< with the reading of indices and attributes
 inline constexpr Phases fragment = 4;
-inline constexpr Phases targets = 8;
-inline constexpr Phases compute = 16;
-inline constexpr Phases of_draws = indirect | vertex | fragment | targets;
-inline constexpr std::size_t count = 5;
+inline constexpr Phases compute = 8;
+/// The same three, where they sample a texture. That alone needs fewer caches emptied.
+constexpr Phases sampling(Phases shaders) { return static_cast<Phases>(shaders << 3); }
+inline constexpr Phases targets = 128;
+inline constexpr Phases of_draws = indirect | vertex | fragment | sampling(vertex | fragment) | targets;
+inline constexpr std::size_t count = 8;
 }  // namespace phase
 
 /// What the shaders of a pipeline need at one binding.

@@ -14,7 +14,7 @@ struct TargetLayout {
 };
 
 struct StreamLayout {
-  seam::ElementSize stride;
+  std::uint32_t stride = 0;
   std::uint32_t used_bytes = 0;  // of one element
   bool per_instance = false;
 };
