@@ -1,7 +1,7 @@
 add_library(render_helpers STATIC draw_race.cpp helpers.cpp random_steps.cpp soak.cpp tagged_points.cpp)
 fenceline_add_shaders(render_helpers SOURCES
-  shaders/add.comp shaders/color.frag shaders/invert.comp shaders/kinds.frag shaders/point.frag shaders/point.vert
-  shaders/quad.vert shaders/sample.frag shaders/tagged.frag shaders/tagged_with_uniform.frag
+  shaders/add.comp shaders/color.frag shaders/invert.comp shaders/kinds.frag shaders/nudged.vert shaders/point.frag shaders/point.vert
+  shaders/quad.vert shaders/sample.frag shaders/second_stream.vert shaders/tagged.frag shaders/tagged_with_uniform.frag
   shaders/two_colors.frag shaders/two_streams.vert shaders/uniform.frag)
 target_include_directories(render_helpers PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/render_helpers_shaders/shaders")
 fenceline_precompile(render_helpers <gmock/gmock.h>)
@@ -29,12 +29,15 @@ target_link_libraries(ordering_scripts PUBLIC render_helpers)
 add_library(render_suite OBJECT
   buffers_test.cpp callbacks_test.cpp compute_test.cpp contents_test.cpp draws_test.cpp frames_test.cpp
   lifetime_test.cpp limits_test.cpp mips_test.cpp misuse_test.cpp ordering_test.cpp raster_test.cpp shader_misuse_test.cpp
-  shaders_test.cpp teardown_test.cpp textures_test.cpp threads_test.cpp)
+  shaders_test.cpp streams_test.cpp teardown_test.cpp textures_test.cpp threads_test.cpp transients_test.cpp)
 fenceline_add_shaders(render_suite SOURCES
   shaders/length.comp shaders/matrices.comp shaders/other_type.frag shaders/prefix.frag shaders/swapped.frag
   shaders/arrays.frag shaders/counted.frag shaders/most_constants.frag shaders/narrow.frag shaders/packed.frag
   shaders/packed.vert shaders/placed.vert shaders/screen.vert shaders/special.comp
-  shaders/corners.vert shaders/sharing.frag)
+  shaders/corners.vert shaders/sharing.frag shaders/attribute.vert shaders/blocks.frag)
+fenceline_add_shaders(render_suite NAMESPACE whole DEFINES WHOLE SOURCES shaders/attribute.vert)
+fenceline_add_shaders(render_suite NAMESPACE matrix DEFINES MATRIX SOURCES shaders/attribute.vert)
+fenceline_add_shaders(render_suite NAMESPACE second DEFINES ONLY_SECOND SOURCES shaders/blocks.frag)
 fenceline_add_shaders(render_suite ENTRY shade DEFINES BLUE=0.6 INCLUDE_DIRECTORIES shaders/include SOURCES shaders/apart.frag.hlsl)
 fenceline_add_shaders(render_suite NAMESPACE optimised OPTIONS -O SOURCES shaders/special.comp)
 # One module with the entry points of three others.

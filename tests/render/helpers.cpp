@@ -5,6 +5,7 @@
 #include <invert.comp.hpp>
 #include <kinds.frag.hpp>
 #include <numeric>
+#include <nudged.vert.hpp>
 #include <point.frag.hpp>
 #include <point.vert.hpp>
 #include <quad.vert.hpp>
@@ -17,7 +18,7 @@
 namespace fenceline::test {
 
 const TestShaders shader{shaders::add_comp,        shaders::color_frag,       shaders::invert_comp,
-                         shaders::kinds_frag,      shaders::point_frag,       shaders::point_vert,
+                         shaders::kinds_frag, shaders::nudged_vert,      shaders::point_frag,       shaders::point_vert,
                          shaders::quad_vert,       shaders::sample_frag,      shaders::tagged_frag,
                          shaders::two_colors_frag, shaders::two_streams_vert, shaders::uniform_frag};
 

@@ -37,7 +37,7 @@ struct Point {
 using Seen = std::array<std::uint32_t, 4>;
 
 struct TestShaders {
-  Shader add, color, invert, kinds, point_fragment, point_vertex, quad, sample, tagged, two_colors, two_streams,
+  Shader add, color, invert, kinds, nudged, point_fragment, point_vertex, quad, sample, tagged, two_colors, two_streams,
       uniform;
 };
 extern const TestShaders shader;

@@ -3,7 +3,7 @@ set(planted_program runs_catch)
 set(planted_folder "${PROJECT_SOURCE_DIR}/engine/render/src")
 
 set(planted_filter Runs.*/fast)
-plant(no_room record/open_run.hpp "run_->room > 0 &&" "true &&" "FAILED.*EndWithTheirPass")
+plant(no_room record/open_run.hpp "run_->room != 0" true "FAILED.*EndWithTheirPass")
 plant(other_pipeline record/open_run.hpp "draw.pipeline == pipeline_handle_" true "FAILED.*TakeOnlyTheirOwnPipeline")
 plant(destroyed_pipeline record/open_run.hpp "pipeline_->destroyed.load(std::memory_order_relaxed)" false "FAILED.*TakeNoDestroyedPipeline")
 plant(indirect record/draw_checks.hpp "static_cast<bool>(draw.indirect.buffer)" false "FAILED.*TakeNoIndirectDraw")
@@ -27,7 +27,7 @@ plant(ready_usage record/short_checks.hpp "use.usage == Usage::index" "geometry-
 plant(alignment record/input_checks.hpp "(slice.offset & (use.alignment - 1)) == 0" true "FAILED.*CheckTheUsage")
 plant(range record/input_checks.hpp "fits(slice.offset, use.size, buffer_bytes)" true "FAILED.*CheckTheUsage")
 plant(ready_layout record/short_checks.hpp "ready->layout == layout" true "FAILED.*TakeAnotherGroup")
-plant(layout record/input_checks.hpp "group->form_for(layout)" "group->forms.load()" "FAILED.*TakeAnotherGroup")
+plant(layout record/input_checks.hpp "group->form_for(layout)" "(layout->in_record && group->forms.load() != nullptr && group->forms.load()->layout->in_record ? group->forms.load() : group->form_for(layout))" "FAILED.*TakeAnotherGroup")
 
 set(planted_filter Runs.*/plain)
 plant(written_targets record/plain_draws.hpp "fits_targets(found->facts)" true "FAILED.*TakeOnlyTheirOwnPipeline")
@@ -35,4 +35,5 @@ plant(written_constants record/plain_draws.hpp "has_constants_for(pipeline, draw
 plant(written_indirect record/plain_draws.hpp "is_plain(draw)" true "FAILED.*TakeNoIndirectDraw")
 
 plant(written_base record/plain_draws.hpp "indices_can_reach_a_vertex(draw)" true "FAILED.*CheckIndicesAndTheBaseVertex")
+set(planted_filter Runs.*)
 add_planted_program(SOURCES api/draws.cpp record/draws.cpp LIBRARIES runs_tests on_vulkan)

@@ -46,7 +46,7 @@ class RandomSteps {
   Device& device_;
   Surface window_;
   Finish finish_;
-  std::array<Pipeline, 2> pipelines_;  // the second also reads the seal
+  std::array<Pipeline, 3> pipelines_;  // the second also reads the seal, and the third a second stream
   Buffer seal_;
   Group seal_group_;
   Texture canvas_;

@@ -56,6 +56,9 @@ TEST_P(Runs, EndWithTheirPass) {
 
 TEST_P(Runs, TakeOnlyTheirOwnPipeline) {
   expect_misuse(after_many([](Draw& draw) { draw.pipeline = {}; }), {"a pipeline is needed"});
+  const Pipeline other = device.create_pipeline({.vertex = shader.point_vertex, .fragment = shader.tagged,
+      .streams = {{4, {{Format::r32_uint}}}}, .topology = Topology::points, .color = {{Format::rgba8_uint}}}).value();
+  expect_misuse(after_many([&](Draw& draw) { draw.pipeline = other; }), {"was made for the targets"});
 }
 
 TEST_P(Runs, TakeNoDestroyedPipeline) {
@@ -108,7 +111,8 @@ TEST_P(Runs, TakeAnotherGroupOnlyIfItIsWholeAndFits) {
   const Group floats = group({sampled(picture)});
   const Pipeline for_floats = quad_pipeline(shader.sample);
   (void)paint({1, 1}, [&](RenderPass& pass) {
-    pass.draw({.pipeline = for_floats, .groups = {{}, floats}, .constants = Quad{}, .count = 6});
+    for (std::uint32_t count = 0; count < long_run; ++count)
+pass.draw({.pipeline = for_floats, .groups = {{}, floats}, .constants = Quad{}, .count = 6});
   });
   expect_misuse(after_many([&](Draw& draw) { draw.groups[0] = floats; }), {"holds (sampler2D)"});
 }
@@ -136,6 +140,51 @@ TEST_P(Runs, TakeNoOtherGroupInASetThatIsBound) {
                  .count = 6});
   };
   EXPECT_THAT(paint({1, 1}, draw), testing::ElementsAre(green));
+}
+
+TEST_P(Runs, TakeNoDestroyedGroupInASetThatIsBound) {
+  const Pipeline tinted = quad_pipeline(shader.uniform);
+  const Texture picture = target({1, 1});
+  const Buffer tint = buffer(Usage::uniform, color_of(red));
+  Group camera = group({uniform(tint)});
+  const Quad quad;
+  const Draw draw{.pipeline = tinted, .groups = {camera}, .constants = quad, .count = 6};
+  expect_misuse(try_run([&](Commands& commands) {
+                  commands.render({.color = {{picture}}}, [&](RenderPass& pass) {
+                    for (std::uint32_t count = 0; count < long_run; ++count) pass.draw(draw);
+                    camera.reset();
+                    pass.draw(draw);
+                  });
+                }),
+                {"group was destroyed"});
+}
+
+TEST_P(Runs, GoOnAcrossAScissorButNotThroughAnEmptyOne) {
+  const auto seen = plot([&](RenderPass& pass) {
+    for (std::int32_t pixel = 0; pixel < 64 * 8; ++pixel) {
+      // Runs of every length, so that both ways to issue one are followed by more draws.
+      if (pixel < 64 || pixel % (pixel / 32) == 0) pass.set_scissor({0, 0, pixel % 3 == 0 ? 0U : pixel % 3 * 32U, 64});
+      const Point point{pixel, 0, static_cast<std::uint32_t>(pixel)};
+      usual.constants = point;
+      pass.draw(usual);
+    }
+  });
+  for (std::int32_t pixel = 0, width = 0; pixel < 64 * 8; ++pixel) {
+    if (pixel < 64 || pixel % (pixel / 32) == 0) width = pixel % 3 * 32;
+    ASSERT_EQ(seen[pixel][1], pixel % 64 < width ? 7U : 0U) << pixel;
+  }
+}
+
+// A fraction that may move a vertex is always fetched, so that every form of the pipeline puts it in the same place.
+TEST_P(Runs, BindAStreamThatTheShaderMayNotRead) {
+  const Pipeline nudged = device.create_pipeline({.vertex = shader.nudged, .fragment = shader.tagged,
+                            .streams = {{4, {{Format::r32_uint}}}, {4, {{Format::rgba8_unorm}}, true}},
+                            .topology = Topology::points, .color = {{Format::rgba32_uint}}}).value();
+  const Buffer still = buffer(Usage::vertex, 0U);
+  const Buffer moved = buffer(Usage::vertex, 255U);
+  usual.pipeline = nudged;
+  usual.vertices = {vertices, still};
+  EXPECT_EQ(seen_by([&](Draw& draw) { draw.vertices.streams[1] = moved; }, 1).first, 100U);
 }
 
 TEST_P(Runs, CheckEveryStream) {
@@ -171,7 +220,19 @@ TEST_P(Runs, CheckTheUsageAlignmentAndRangeOfVertices) {
 TEST_P(Runs, FollowABufferThatMovesOrLiesElsewhere) {
   const Buffer large = device.create_buffer({.usage = Usage::vertex, .size = 17 << 20, .data = 500U}).value();
   EXPECT_EQ(seen_by([&](Draw& draw) { draw.vertices = large; }), std::pair(500U, 7U));
+  const Buffer far_indices = device.create_buffer({.usage = Usage::index, .size = 17 << 20, .data = 3U}).value();
+  usual.indices = indices;
+  EXPECT_EQ(seen_by([&](Draw& draw) { draw.indices = far_indices; }, 3), std::pair(103U, 7U));
+  usual.indices = {};
   EXPECT_EQ(seen_by([&](Draw&) { device.resize(vertices, 17 << 20).value(); }), std::pair(100U, 7U));
+}
+
+TEST_P(Runs, SeeWhatIsWrittenToABufferAfterItHasMoved) {
+  const auto move_and_write = [&](Draw&) {
+    device.resize(vertices, 32).value();
+    device.write(vertices, 900U).value();
+  };
+  EXPECT_EQ(seen_by(move_and_write).first, 900U);
 }
 
 TEST_P(Runs, KeepIndexedAndPlainDrawsApart) {

@@ -84,7 +84,7 @@ void Plot::draw(RenderPass& pass, PipelineHandle pipeline, const ThingView& thin
   const Point point{static_cast<std::int32_t>(draws()), 0, serial_};
   Draw draw{.pipeline = pipeline,
             .groups = {thing.group, second_set},
-            .vertices = thing.vertices,
+            .vertices = {thing.vertices, thing.vertices},
             .constants = point,
             .count = 1};
   if (indexing != Indexing::none) {

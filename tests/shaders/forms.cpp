@@ -44,7 +44,7 @@ std::vector<Words> all_forms_of(std::span<const std::uint32_t> vertex, std::span
   std::vector<VertexAttribute> attributes;
   for (const seam::Port& input : program->stages[0].inputs) {
     const bool floating = input.scalar == seam::Port::Scalar::floating;
-    attributes.push_back({floating ? Format::rgb32_float : Format::rgba8_uint, 0, input.location});
+    attributes.push_back({floating ? (input.location % 2 == 0 ? Format::rgb32_float : Format::rg16_snorm) : Format::rgba8_uint, 0, input.location});
   }
   const std::array streams{VertexStream{}, VertexStream{12, attributes}};
 

@@ -1,4 +1,6 @@
 // Work that shares nothing gets no barrier, and work that does gets a narrow one. hazards_test.cpp has the other side.
+#include <addressed.comp.hpp>
+
 #include "trace.hpp"
 
 namespace fenceline::test {
@@ -184,6 +186,27 @@ TEST_P(Barriers, OneBetweenDependentDispatchesNamesNoFragmentStage) {
     EXPECT_EQ(all.source_stages & (watched | all_before), compute_shader) << all;
     EXPECT_EQ(all.target_stages & (watched | all_after), compute_shader) << all;
   }
+}
+
+TEST_P(Barriers, AWriteByAddressComesBeforeReadsOfAnyBuffer) {
+  const Pipeline addressed = opened->create_pipeline({.compute = shaders::addressed_comp}).value();
+  const Pipeline points = helpers->point_pipeline();
+  const Buffer vertices = helpers->buffer(Usage::vertex, 1U);
+  const Texture plot = helpers->target({64, 64}, Format::rgba32_uint);
+  const vulkan::NativeBuffer native = vulkan::native(*opened, vertices).value();
+  const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, native.buffer};
+  const VkDeviceAddress address = vkGetBufferDeviceAddress(vulkan::native(*opened).device, &info) + native.offset;
+  const std::vector<BarrierCall> calls = calls_within(2, [&](Commands& commands) {
+    commands.compute({}, [&](ComputePass& pass) { pass.dispatch({.pipeline = addressed, .constants = address}); });
+    commands.render({.color = {{plot}}}, [&](RenderPass& pass) {
+      pass.draw({.pipeline = points, .vertices = vertices, .constants = Point{}, .count = 1});
+    });
+  });
+  ASSERT_EQ(calls.size(), 1U);
+  EXPECT_TRUE(std::ranges::any_of(calls[0], [](const Barrier& barrier) {
+    return (barrier.source_stages & compute_shader) != 0 && (barrier.target_access & VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT) != 0;
+  }));
+  EXPECT_EQ(helpers->texels<Seen>(plot)[0][0], 42U);
 }
 
 }  // namespace

@@ -115,15 +115,8 @@ TEST_F(Pipelines, MergeLongRunsOnlyAndCompileNothingInADraw) {
                       }),
             84U);
   EXPECT_EQ(shim.calls_to("vkCreateShaderModule"), compiled);
-  const auto scissor_every = [](std::uint32_t period, std::uint32_t from) {
-    return [=](RenderPass& pass, std::uint32_t index) {
-      if (index >= from && index % period == 0) pass.set_scissor({0, 0, 1, 1});
-    };
-  };
-  EXPECT_EQ(merged_of(device, 12, scissor_every(99, 0)), 0U);
-  EXPECT_EQ(merged_of(device, 200, scissor_every(3, 0)), 0U);
-  EXPECT_GT(merged_of(device, 200, scissor_every(10, 0)), 160U);
-  EXPECT_LT(merged_of(device, 200, scissor_every(1, 50)), 50U);
+  EXPECT_EQ(merged_of(device, 12, [](RenderPass&, std::uint32_t) {}), 0U);
+  EXPECT_EQ(merged_of(device, 200, [](RenderPass& pass, std::uint32_t index) { pass.set_scissor({0, 0, 1 + index % 2, 1}); }), 184U);
 }
 
 TEST_F(Pipelines, AShaderAsWrittenGetsRealPushConstantsUnlessItIndexesThem) {

@@ -89,22 +89,23 @@ Wait Hazards::record(Wait wait) {
   return wait;
 }
 
-Wait Hazards::wait_for_noted() {
+Wait Hazards::wait_for_noted(Phases later) {
   Wait wait;
-  std::array<Phases, 2> all = next_anything_;
+  Phases written = next_anything_[true];
   for (const auto& [use, number] : next_) {
-    all[use.writes] |= use.phases;
+    if (use.writes) written |= use.phases;
     const Resource& resource = resources_[number];
     for (const Range& range : std::span(resource.ranges).first(resource.count)) {
       if ((range.writes || use.writes) && range.begin < use.end && use.begin < range.end)
         add_wait(wait, range.phases, range.epoch, use.phases);
     }
   }
-  const auto add_conflicts = [&](const std::array<Epochs, 2>& earlier, std::array<Phases, 2> later) {
-    add_wait(wait, earlier[true], later[false] | later[true]);
-    add_wait(wait, earlier[false], later[true]);
+  const auto add_conflicts = [&](const std::array<Epochs, 2>& earlier, std::array<Phases, 2> next) {
+    add_wait(wait, earlier[true], next[false] | next[true]);
+    add_wait(wait, earlier[false], next[true]);
   };
-  if (has_unknown_) add_conflicts(unknown_, all);
+  // An address may lead to a buffer whose reads are not noted.
+  if (has_unknown_) add_conflicts(unknown_, {later, written});
   if ((next_anything_[false] | next_anything_[true]) != 0) add_conflicts(anywhere_, next_anything_);
   return record(wait);
 }

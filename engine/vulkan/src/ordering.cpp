@@ -110,7 +110,7 @@ void Ordering::prepare() {
 }
 
 void Ordering::before_dispatch() {
-  const Wait wait = hazards_.wait_for_noted();
+  const Wait wait = hazards_.wait_for_noted(phase::of_dispatches);
   if (wait.earlier != 0 || untracked_ != 0) record(wait);
   hazards_.finish_command();
   prepare();  // for the next one
@@ -124,7 +124,7 @@ bool Ordering::prepare_pass(std::span<const seam::Subresource> targets) {
 }
 
 void Ordering::before_pass(bool whole) {
-  record(whole ? hazards_.wait_for_noted() : hazards_.wait_for_all(phase::of_draws));
+  record(whole ? hazards_.wait_for_noted(phase::of_draws) : hazards_.wait_for_all(phase::of_draws));
 }
 
 Barriers& Ordering::prepare_untracked() {

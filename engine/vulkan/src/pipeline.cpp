@@ -66,7 +66,7 @@ class Pipeline::Builder {
     for (const seam::Stage& stage : program_.stages) FENCELINE_TRY(context_.shaders.check(stage));
     FENCELINE_TRY(check_descriptor_limits(context_, program_.sets));
     const rewrite::Room room{may_push ? context_.properties.limits.maxPushConstantsSize : 0, stage_locations(context_),
-                             descriptors_.table.set != VK_NULL_HANDLE};
+                             descriptors_.table.set != VK_NULL_HANDLE, !context_.can.linear_rasteriser};
     const auto plan = rewrite::plan_as_written(program_, streams, room);
     FENCELINE_TRY(plan);
     auto as_written = build_form(*plan, streams, nullptr);

@@ -80,7 +80,7 @@ bool Allocator::may_add_block_for(const Held&, const StorageRequest& request) {
   return BufferPool::least_block(request.size, request.alignment) <= pool(request.pool).room_to_grow();
 }
 
-// Each new block doubles the pool, up to a point: few blocks, and little slack.
+// Each new block at least doubles the pool, up to a point: few blocks, and little slack.
 Result<Storage> Allocator::grow(Lock& lock, const StorageRequest& request) {
   BufferPool& blocks = pool(request.pool);
   const Turn turn(blocks.growing(), lock);
@@ -91,7 +91,7 @@ Result<Storage> Allocator::grow(Lock& lock, const StorageRequest& request) {
     return std::clamp(round_up(size, BufferPool::block_step), least, blocks.room_to_grow());
   };
   // Draws merge only within a block, so meshes get large ones sooner.
-  const std::uint64_t wanted = request.pool == PoolId::mesh ? std::max(8 * blocks.size(), 8 * mebibyte) : blocks.size();
+  const std::uint64_t wanted = request.pool == PoolId::mesh ? std::max(3 * blocks.size(), 8 * mebibyte) : blocks.size();
   std::uint64_t size = usable(context_.within_limit(std::clamp(wanted, mebibyte, 64 * mebibyte), 16));
   auto buffer = create_buffer(lock, blocks, "pool block", size);
   while (!buffer && buffer.error().code == ErrorCode::out_of_memory && size > least) {

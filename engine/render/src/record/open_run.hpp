@@ -20,7 +20,7 @@ class OpenRun {
   }
 
   [[nodiscard, gnu::always_inline]] bool may_take(const Draw& draw) const {
-    return run_->room > 0 && draw.pipeline == pipeline_handle_;
+    return run_->room != 0 && draw.pipeline == pipeline_handle_;
   }
   // Adds such a draw to the run if it passes its checks and fits there. Anything else, right or wrong, is left to the
   // caller. `Source` is one of record/short_checks.hpp.

@@ -30,12 +30,15 @@ class Buffers {
   // numbers get a multiple of every usual stride that divides their size.
   static std::uint32_t alignment_for(const BufferDesc& desc) {
     constexpr std::uint32_t granule = RangeAllocator::granule;
-    constexpr std::size_t usual_strides = 64 * 9 * 5 * 7 * 11;
     if (has(desc.usage, Usage::uniform | Usage::storage)) return binding_alignment;
     if (!has(desc.usage, Usage::vertex) || desc.data.empty() || desc.data.stride() > 256) return granule;
-    const auto stride = static_cast<std::uint32_t>(desc.data.stride() > 4 ? desc.data.stride()
-                                                                          : std::gcd(desc.data.size(), usual_strides));
-    return stride * (granule >> std::countr_zero(stride | granule));  // their least common multiple
+    const auto with_granule = [](std::size_t stride) {  // their least common multiple
+      return static_cast<std::uint32_t>(stride * (granule >> std::countr_zero(stride | granule)));
+    };
+    if (desc.data.stride() > 4) return with_granule(desc.data.stride());
+    constexpr std::size_t usual_strides = 64 * 3 * 5;
+    const std::size_t with_rarer = std::gcd(desc.data.size(), usual_strides * 3 * 7 * 11);
+    return with_granule(with_rarer <= desc.data.size() / 16 ? with_rarer : std::gcd(with_rarer, usual_strides));
   }
 
   static Result<> check_usage(std::string_view name, Usage usage, const Call& call);

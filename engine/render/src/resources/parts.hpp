@@ -49,6 +49,7 @@ class Parts : Retirer {
 
   // Null if every handle is in use.
   Page* lend(const Held& held, const void* borrower) {
+    deletions_.note_creation(held);
     const Handle<Page> lent = pages_.acquire([&](Handle<Page> handle, Page& page) {
       page.first_ = Handle<Kind>(handle.index() * page_size, handle.generation(), tag_);
       page.parts_ = spares_.take(held);

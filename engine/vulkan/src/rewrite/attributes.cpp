@@ -77,8 +77,8 @@ struct Shape {
 // Turns the words of one attribute into components.
 class Decoder {
  public:
-  Decoder(Editor& editor, Format format, Id address, Id scalar)
-      : editor_(editor), encoding_(*encoding_of(format)), word_count_(format_info(format).bytes / 4), scalar_(scalar) {
+  Decoder(Editor& editor, const PulledAttribute& source, Id address, Id scalar)
+      : editor_(editor), encoding_(*encoding_of(source.attribute.format)), word_count_(format_info(source.attribute.format).bytes / 4), rounds_(source.rounds), scalar_(scalar) {
     const Id type = word_count_ > 1 ? editor.words_type(word_count_) : word_;
     const Id pointer = editor.value(OpBitcast, editor.pointer(StorageClass::PhysicalStorageBuffer, type), {address});
     words_ = editor.value(OpLoad, type, {pointer, static_cast<Word>(spv::MemoryAccessMask::Aligned), 4});
@@ -115,14 +115,27 @@ class Decoder {
 
   Id as_scalar(Id word) { return scalar_ == word_ ? word : editor_.value(OpBitcast, scalar_, {word}); }
   Id real(float value) { return as_scalar(editor_.constant(std::bit_cast<Word>(value))); }
+  Id exactly(Op op, Id first, Id second) {
+    const Id result = editor_.value(op, scalar_, {first, second});
+    editor_.decorate(result, Decoration::NoContraction);
+    return result;
+  }
+  // To the bit as the device would fetch it, since a shader may scale it back and truncate. A division may be off by more,
+  // but the sum of an exact product and a small one is the rounded quotient, for every value of every format.
   Id fraction(Op convert, Id field, Word bits) {
     const Id whole = editor_.value(convert, scalar_, {field});
-    return editor_.value(OpFDiv, scalar_, {whole, real(static_cast<float>((1U << bits) - 1))});
+    const double step = 1.0 / (1U << bits);
+    const double reciprocal = 1.0 / ((1U << bits) - 1);
+    const auto times = [&](double factor) { return exactly(OpFMul, whole, real(static_cast<float>(factor))); };
+    if (!rounds_) return times(reciprocal);
+    const double leading = bits <= 10 ? step + step * step : step;
+    return exactly(OpFAdd, times(leading), times(reciprocal - leading));
   }
 
   Editor& editor_;
   const Encoding encoding_;
   const Word word_count_;
+  const bool rounds_;
   const Id word_ = editor_.word_type();
   const Id scalar_;
   Id words_ = 0;
@@ -137,7 +150,7 @@ bool is_pulled(const Module& module, const seam::Variable& variable, const Pulle
 bool can_pull(const seam::Stage& vertex, const PulledAttributes& pulled) {
   const Module& module = vertex.module;
   const std::unordered_set<Id> movable = find_movable(vertex);
-  std::set<Word> covered;
+  std::ptrdiff_t columns = 0;
   std::vector<Id> inexact;
   for (const seam::Variable& variable : vertex.variables) {
     if (!is_pulled(module, variable, pulled)) continue;
@@ -147,13 +160,12 @@ bool can_pull(const seam::Stage& vertex, const PulledAttributes& pulled) {
       const auto encoding = pulled.contains(location) ? encoding_of(pulled.at(location).attribute.format) : std::nullopt;
       if (!encoding || (encoding->number == Number::whole) != (shape.scalar.op == OpTypeInt)) return false;
       if (!encoding->is_exact()) inexact.push_back(variable.id);
-      covered.insert(location);
+      ++columns;
     }
   }
-  const auto is_left_over = [&](const seam::Port& input) {
-    return pulled.contains(input.location) && !covered.contains(input.location);
-  };
-  return std::ranges::none_of(vertex.inputs, is_left_over) && !may_reach_position(vertex, std::move(inexact));
+  // An input that starts in a bound stream must not go on into these.
+  const auto is_here = [&](const seam::Port& input) { return pulled.contains(input.location); };
+  return std::ranges::count_if(vertex.inputs, is_here) == columns && !may_reach_position(vertex, std::move(inexact));
 }
 
 Id emit_pull(Editor& editor, const Module& module, const seam::Variable& variable, const PulledAttributes& pulled,
@@ -162,7 +174,7 @@ Id emit_pull(Editor& editor, const Module& module, const seam::Variable& variabl
   Words columns;
   while (columns.size() < shape.columns) {
     const PulledAttribute& source = pulled.at(shape.location + columns.size());
-    Decoder decoder(editor, source.attribute.format, address_of(source), shape.scalar[0]);
+    Decoder decoder(editor, source, address_of(source), shape.scalar[0]);
     Words rows;
     while (rows.size() < shape.rows) rows.push_back(decoder.component(shape.first_component + rows.size()));
     columns.push_back(shape.column.op == OpTypeVector ? editor.value(OpCompositeConstruct, shape.column[0], rows) : rows[0]);

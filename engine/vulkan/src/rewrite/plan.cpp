@@ -67,10 +67,10 @@ bool can_shift(std::span<const VertexStream> bound) {
 }
 
 // One first-vertex places one stream. The shader reads any others by address, or else they are all bound.
-void place_streams(const seam::Stage& vertex, std::span<const VertexStream> streams, Plan& plan) {
+void place_streams(const seam::Stage& vertex, std::span<const VertexStream> streams, const Room& room, Plan& plan) {
   std::size_t bound = streams.empty() || streams[0].per_instance ? 0 : 1;
   seam::for_each_attribute(streams, [&](const VertexAttribute& attribute, std::uint32_t location, std::uint32_t stream) {
-    if (stream >= bound) plan.pulled[location] = {attribute, stream, streams[stream].stride, streams[stream].per_instance};
+    if (stream >= bound) plan.pulled[location] = {attribute, stream, streams[stream].stride, streams[stream].per_instance, room.rounds_fractions};
   });
   if (!plan.pulled.empty() && !can_pull(vertex, plan.pulled)) plan.pulled.clear();
   if (plan.pulled.empty()) bound = streams.size();
@@ -110,7 +110,7 @@ std::optional<Plan> plan_merged(const seam::Program& program, std::span<const Ve
   RecordLayout& record = plan.record;
   for (std::uint32_t set = 0; set < max_groups; ++set) record.units[set] = units_for(program.sets[set], room);
   keep_the_camera_bound(program, record);
-  place_streams(program.stages[0], streams, plan);
+  place_streams(program.stages[0], streams, room, plan);
 
   bool safe = true;
   for_each_variable(program, [&](const seam::Stage&, const seam::Variable& variable, Role role, bool can_move) {

@@ -10,6 +10,7 @@ struct Room {
   std::uint32_t pushed_bytes = 0;
   std::uint32_t stage_locations = 0;
   bool table = false;
+  bool rounds_fractions = true;  // as it fetches a normalised attribute; or else it multiplies by a reciprocal
 };
 
 // A vertex attribute that the shader reads by address.
@@ -18,6 +19,7 @@ struct PulledAttribute {
   std::uint32_t stream;
   std::uint32_t stride;
   bool per_instance;
+  bool rounds;  // see Room
 };
 
 // Where one form of a pipeline finds its inputs. The default is where its shaders say.

@@ -1,5 +1,7 @@
 #include "rewrite/position.hpp"
 
+#include <algorithm>
+
 
 
 namespace fenceline::vulkan::rewrite {
@@ -12,7 +14,7 @@ class Influence {
  public:
   static constexpr Id position = 0;
 
-  explicit Influence(const seam::Stage& stage) : module_(stage.module), next_node_(module_.bound()) {
+  explicit Influence(const seam::Stage& stage) : module_(stage.module), next_node_(module_.bound()), has_storage_writes_(std::ranges::any_of(stage.variables, &seam::Variable::written)) {
     for (const std::span<const Instruction> function : module_.reached()) {
       for (const Instruction& instruction : function) {
         if (!module_.is_debug_info(instruction)) follow(instruction, function[0][1]);
@@ -35,7 +37,13 @@ class Influence {
   }
 
  private:
-  [[nodiscard]] bool is_pointer(Id value) const { return module_.type_of(value).op == OpTypePointer; }
+  [[nodiscard]] bool can_be_written(Id value) const {
+    const Instruction type = module_.type_of(value);
+    const StorageClass storage{type[1]};
+    return type.op == OpTypePointer && storage != StorageClass::PushConstant && storage != StorageClass::Input &&
+           storage != StorageClass::UniformConstant &&
+           (storage != StorageClass::Uniform || has_storage_writes_);
+  }
 
   void follow(const Instruction& instruction, Id function) {
     switch (instruction.op) {
@@ -56,7 +64,7 @@ class Influence {
     for (const Id operand : operands) {
       if (operand == position) continue;
       edges_[operand].push_back(node);
-      if (is_pointer(operand) || module_.definition(operand).op == OpFunction) edges_[node].push_back(operand);
+      if (can_be_written(operand) || module_.definition(operand).op == OpFunction) edges_[node].push_back(operand);
     }
   }
 
@@ -67,6 +75,7 @@ class Influence {
 
   const Module& module_;
   Id next_node_;
+  bool has_storage_writes_;  // which old modules make through Uniform pointers
   std::unordered_map<Id, std::vector<Id>> edges_;
 };
 

@@ -1,6 +1,7 @@
 #include "rewrite/uniform_indices.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 
 
@@ -23,15 +24,22 @@ class Prover {
       if (instruction.op == OpLabel) block_before = std::exchange(block, *blocks_.insert(place_of(instruction)).first);
       if (instruction.op == OpLoopMerge && block_before != nullptr)
         loops_[block] = {block_before, block, label(instruction[1]), label(instruction[0])};
+      if (instruction.op == OpLoad) last_loads_[instruction[2]] = place_of(instruction);
       if (instruction.op == OpLoad || module.is_debug_info(instruction)) continue;
       for (auto [operand, end] = instruction.pointer_operands(); operand < end; ++operand)
         changes_[instruction[operand]].push_back(instruction);
+    }
+    for (const Instruction& derived : function | std::views::reverse) {
+      if (!is_chain(derived) && derived.op != OpCopyObject) continue;
+      const Place last = last_loads_[derived[1]];
+      last_loads_[derived[2]] = std::max(last_loads_[derived[2]], last);
     }
   }
 
   [[nodiscard]] bool has_uniform_indices(const Instruction& chain) {
     steps_ = 0;
-    return are_uniform(chain.from(3), place_of(chain));
+    const Place use = std::max(place_of(chain), last_loads_[chain[1]]);
+    return are_uniform(chain.from(3), use);
   }
 
  private:
@@ -49,16 +57,25 @@ class Prover {
   }
 
   bool is_uniform(Id value, Place use) {
+    if (++steps_ > 128) return false;
     if (module_.constant(value)) return true;
-    if (++steps_ > 64) return false;
     const Instruction made = module_.definition(value);
     switch (made.op) {
       case OpIAdd:
       case OpISub:
       case OpIMul:
+      case OpUDiv:
+      case OpSDiv:
+      case OpUMod:
+      case OpSMod:
+      case OpBitwiseAnd:
+      case OpShiftRightLogical:
+      case OpShiftRightArithmetic:
       case OpShiftLeftLogical:
       case OpBitcast:
       case OpCopyObject: return are_uniform(made.from(2), use);
+      case OpExtInst:
+        return module_.definition(made[2]).string(1) == "GLSL.std.450" && are_uniform(made.from(4), use);
       case OpPhi: return is_counting_phi(made, use);
       case OpLoad: return is_counting_variable(made, use) || is_uniform_constant(module_.definition(made[2]), use);
       default: return false;
@@ -78,12 +95,12 @@ class Prover {
   }
 
   // An optimiser's counter.
-  [[nodiscard]] bool is_counting_phi(const Instruction& phi, Place use) const {
+  [[nodiscard]] bool is_counting_phi(const Instruction& phi, Place use) {
     const auto after = loops_.upper_bound(place_of(phi));
     if (after == loops_.begin() || phi.operands.size() != 6) return false;
     const Loop& loop = std::prev(after)->second;
-    return is_in_one_block(loop.header, phi) && module_.constant(phi[2]) && label(phi[3]) < loop.header && stepped_from(phi[4]).result() == phi[1] &&
-           label(phi[5]) >= loop.continuing && label(phi[5]) < loop.end && use < loop.end;
+    return is_in_one_block(loop.header, phi) && label(phi[3]) < loop.header && stepped_from(phi[4]).result() == phi[1] &&
+           label(phi[5]) >= loop.continuing && label(phi[5]) < loop.end && use < loop.end && is_uniform(phi[2], use);
   }
 
   // A variable that is set just before a loop, and changed only where the loop continues.
@@ -91,7 +108,7 @@ class Prover {
     const Instruction variable = module_.definition(load[2]);
     const std::vector<Instruction>& stores = changes_[load[2]];
     if (variable.op != OpVariable || StorageClass(variable[2]) != StorageClass::Function || stores.size() != 2 ||
-        stores[0].op != OpStore || stores[1].op != OpStore || !module_.constant(stores[0][1])) {
+        stores[0].op != OpStore || stores[1].op != OpStore ) {
       return false;
     }
     const auto found = loops_.upper_bound(place_of(stores[0]));
@@ -100,7 +117,7 @@ class Prover {
     const Instruction before_step = stepped_from(stores[1][1]);
     return place_of(stores[0]) > loop.block_before && before_step.op == OpLoad && before_step[2] == load[2] &&
             is_in_one_block(loop.continuing, stores[1]) &&
-           place_of(stores[1]) < loop.end && place_of(load) > loop.header && use < loop.end;
+           place_of(stores[1]) < loop.end && place_of(load) > loop.header && use < loop.end && is_uniform(stores[0][1], use);
   }
 
   [[nodiscard]] bool is_in_one_block(Place label, const Instruction& instruction) const {
@@ -111,6 +128,7 @@ class Prover {
   std::set<Place> blocks_{nullptr};
   std::map<Place, Loop> loops_;                              // by header
   std::unordered_map<Id, std::vector<Instruction>> changes_;  // all uses of a pointer but loads
+  std::unordered_map<Id, Place> last_loads_;  // through a pointer, or one derived from it
   std::uint32_t steps_ = 0;
 };
 

@@ -58,6 +58,7 @@ inline constexpr Phases compute = 8;
 constexpr Phases sampling(Phases shaders) { return static_cast<Phases>(shaders << 3); }
 inline constexpr Phases targets = 128;
 inline constexpr Phases of_draws = indirect | vertex | fragment | sampling(vertex | fragment) | targets;
+inline constexpr Phases of_dispatches = indirect | compute | sampling(compute);
 inline constexpr std::size_t count = 8;
 }  // namespace phase
 

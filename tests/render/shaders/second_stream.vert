@@ -1,0 +1,7 @@
+#version 460
+#include <fenceline.glsl>
+#include "point.glsl"
+
+layout(location = 1) in uint value;
+
+void main() { light_pixel(value); }
