@@ -34,7 +34,8 @@ fenceline_add_shaders(render_suite SOURCES
   shaders/length.comp shaders/matrices.comp shaders/other_type.frag shaders/prefix.frag shaders/swapped.frag
   shaders/arrays.frag shaders/counted.frag shaders/most_constants.frag shaders/narrow.frag shaders/packed.frag
   shaders/packed.vert shaders/placed.vert shaders/screen.vert shaders/special.comp
-  shaders/corners.vert shaders/sharing.frag shaders/attribute.vert shaders/blocks.frag)
+  shaders/corners.vert shaders/sharing.frag shaders/attribute.vert shaders/blocks.frag shaders/stored.frag)
+fenceline_add_shaders(render_suite NAMESPACE old OPTIONS --target-spv=spv1.0 SOURCES shaders/stored.frag)
 fenceline_add_shaders(render_suite NAMESPACE whole DEFINES WHOLE SOURCES shaders/attribute.vert)
 fenceline_add_shaders(render_suite NAMESPACE matrix DEFINES MATRIX SOURCES shaders/attribute.vert)
 fenceline_add_shaders(render_suite NAMESPACE second DEFINES ONLY_SECOND SOURCES shaders/blocks.frag)

@@ -2,6 +2,8 @@
 #include <blocks.frag.hpp>
 #include <random>
 #include <second/blocks.frag.hpp>
+#include <old/stored.frag.hpp>
+#include <stored.frag.hpp>
 #include <thread>
 
 #include "suite.hpp"
@@ -150,6 +152,24 @@ TEST_P(Transients, BuffersHaveTheirOwnSizesAndBelongToTheEngine) {
     device.destroy(small);
     EXPECT_THAT(messages.take(), testing::ElementsAre(testing::HasSubstr("belongs to its recording")));
   });
+}
+
+TEST_P(Transients, GiveEachDrawItsOwnStorageOfItsOwnLength) {
+  constexpr std::uint32_t count = 100;
+  for (const Shader& fragment : {shaders::stored_frag, old::stored_frag}) {
+    const Pipeline stored = point_pipeline(fragment);
+    std::vector<Seen> expected(4096);
+    in_a_pass([&](Commands& commands, RenderPass& pass) {
+      for (std::uint32_t pixel = 0; pixel < count; ++pixel) {
+        const std::uint32_t length = pixel == count / 2 ? 0 : 1 + pixel % 5;
+        Words words = counting(3 + 2 * length, 1000 * pixel);
+        words[0] = pixel % std::max(length, 1U);
+        expected[pixel] = {length > 0 ? words[3 + 2 * words[0]] : 0, length, pixel, 7};
+        draw_at(pass, pixel, stored, commands.transient_group({storage(commands.transient_buffer(Usage::storage, words)), block(commands, pixel)}));
+      }
+    }).value();
+    EXPECT_EQ(texels<Seen>(canvas), expected);
+  }
 }
 
 TEST_P(Transients, VerticesOfAnUnknownStrideWasteLittle) {

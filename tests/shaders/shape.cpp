@@ -282,7 +282,8 @@ Shape::Shape(std::uint32_t seed, bool portable) : hlsl(seed % 3 == 2) {
 bool Shape::may_vary(std::uint32_t set) const {
   const auto has = [&](Kind kind) { return std::ranges::count(sets[set], kind, &Resource::kind); };
   const bool is_first = std::ranges::all_of(std::span(sets).first(set), &std::vector<Resource>::empty);
-  return has(Kind::storage_block) == 0 && !(is_first && std::cmp_equal(has(Kind::uniform_block), sets[set].size()));
+  const auto blocks = has(Kind::storage_block) + has(Kind::uniform_block);
+  return has(Kind::storage_block) <= 1 && blocks <= 3 && !(is_first && std::cmp_equal(blocks, sets[set].size()));
 }
 
 }  // namespace fenceline::test

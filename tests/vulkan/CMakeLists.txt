@@ -6,7 +6,7 @@ target_sources(vulkan_tests PRIVATE acquire_test.cpp barriers_test.cpp hazards_t
 target_sources(vulkan_tests PRIVATE lock_test.cpp pipelines_test.cpp running_out_test.cpp)
 fenceline_add_shaders(vulkan_tests VULKAN_ONLY SOURCES shaders/many_textures.comp shaders/shadow.frag shaders/sixteen_textures.frag
   shaders/clock.comp shaders/doubles.comp shaders/referring.frag shaders/unbounded.frag shaders/writing.vert
-  shaders/fetching.frag shaders/first_textures.frag shaders/halves.frag shaders/lights.frag shaders/addressed.comp ../render/shaders/corners.vert)
+  shaders/fetching.frag shaders/first_textures.frag shaders/halves.frag shaders/lights.frag shaders/addressed.comp ../render/shaders/corners.vert ../render/shaders/stored.frag)
 fenceline_add_shaders(vulkan_tests VULKAN_ONLY NAMESPACE reading DEFINES ONLY_READS SOURCES shaders/writing.vert)
 fenceline_add_shaders(vulkan_tests VULKAN_ONLY NAMESPACE optimised OPTIONS -O SOURCES shaders/lights.frag)
 fenceline_add_shaders(vulkan_tests VULKAN_ONLY NAMESPACE by_pixel DEFINES BY_PIXEL SOURCES shaders/lights.frag)

@@ -4,6 +4,8 @@
 #include <optimised/lights.frag.hpp>
 #include <optimised_by_pixel/lights.frag.hpp>
 
+#include <stored.frag.hpp>
+
 #include "shim.hpp"
 
 namespace fenceline::test {
@@ -82,6 +84,24 @@ TEST_F(Merging, AWildIndexStaysInsideAStreamThatIsReadByAddress) {
   });
   EXPECT_EQ(seen[1][0], 105U);
   EXPECT_EQ(seen[900][0], 110U);
+}
+
+TEST_F(Merging, TakesStorageBlocksAndKeepsAWildIndexInsideThem) {
+  Helpers helpers(open());
+  const Pipeline pipeline = helpers.point_pipeline(shaders::stored_frag);
+  const Buffer mesh = helpers.buffer(Usage::vertex, 1U);
+  const Buffer extra = helpers.buffer(Usage::uniform, 5U);
+  const Texture tag = helpers.tag_texture(7);
+  const Group material = helpers.group({sampled(tag)});
+  const std::array stores{helpers.buffer(Usage::storage, Words{0, 0, 1, 2}), helpers.buffer(Usage::storage, Words{1 << 28, 0, 3, 4, 5, 6})};
+  const std::array groups{helpers.group({storage(stores[0]), uniform(extra)}), helpers.group({storage(stores[1]), uniform(extra)})};
+  const auto draw = [&](RenderPass& pass) {
+    for (std::uint32_t index = 0; index < 100; ++index) {
+      pass.draw({.pipeline = pipeline, .groups = {material, groups[index < 20 ? 0 : index % 2]}, .vertices = mesh, .constants = point, .count = 1});
+    }
+  };
+  EXPECT_EQ(merged_in(1, [&](Frame&, RenderPass& pass) { draw(pass); }), 84U);
+  EXPECT_EQ(helpers.plot(draw)[0], (Seen{6, 2, 5, 7}));
 }
 
 TEST_F(Merging, TransientUniformsWriteNoDescriptorForEachDraw) {

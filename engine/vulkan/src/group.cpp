@@ -38,6 +38,7 @@ Result<> Group::fill(const seam::Pipeline& pipeline, std::uint32_t set_index, st
 
 Result<> Group::fill_units(std::span<const seam::Binding> bindings) {
   std::size_t next_address = rewrite::first_address_word / 2;
+  const seam::Binding* storage = nullptr;
   for (const seam::Binding& binding : bindings) {
     if (rewrite::is_in_table(binding.type)) {
       // A sampler's entry has to name some texture too.
@@ -45,15 +46,19 @@ Result<> Group::fill_units(std::span<const seam::Binding> bindings) {
                               ? binding
                               : *std::ranges::find(bindings, BindingType::sampled_texture, &seam::Binding::type);
       FENCELINE_TRY(add_image(descriptors_, shown, &binding.sampler));
-    } else {
+    } else if (binding.type == BindingType::uniform_buffer) {
       units[next_address++] = address_of(binding.buffer);
+    } else {
+      storage = &binding;
     }
   }
+  units[0] = storage != nullptr ? storage->size << 32 : 0;
+  if (storage != nullptr) units[next_address] = address_of(storage->buffer);
   if (descriptors_.images.empty()) return {};
   const auto range = descriptors_.table.allocate(static_cast<std::uint32_t>(descriptors_.images.size()));
   FENCELINE_TRY(range);
   table_range_ = *range;
-  units[0] = range->first;
+  units[0] |= range->first;
   descriptors_.table.write(range->first, descriptors_.images);
   return {};
 }

@@ -28,6 +28,15 @@ Result<> check_numbers(const Origin& origin, std::span<const Binding> bindings, 
   return {};
 }
 
+// A merged shader keeps a wild index inside an array by taking the last element, so there has to be one.
+bool can_be_clamped(const seam::SetLayout& layout, std::span<const seam::Binding> fitted) {
+  std::size_t index = 0;
+  return std::ranges::all_of(layout, [&](const seam::Declaration& declaration) {
+    const std::uint64_t size = fitted[std::exchange(index, index + declaration.count)].size;
+    return size >= std::uint64_t{declaration.bytes} + declaration.element_bytes && size <= UINT32_MAX;
+  });
+}
+
 bool has_stale_form(const Shared<GroupKind>& group) {
   const GroupForm* form = group.forms.load(std::memory_order_relaxed);
   while (form != nullptr && form->layout->users > 0) form = form->next;
@@ -104,6 +113,9 @@ Result<const GroupForm*> GroupBuilder::try_add_form(Lock& lock, const FormReques
   if (const std::string misfit = fit(resources_, handle, state, layout->declarations, request.set, fitted_, places_);
       !misfit.empty())
     return misuse(call, resources_.describe(request.pipeline), " declares ", misfit);
+  if (layout->in_record && !can_be_clamped(layout->declarations, fitted_))
+    return Error{ErrorCode::unavailable, "a merged draw cannot read an empty array, nor one of 4 GiB"};
+
   // Another list's pools could be reset while the group lives, and its own are for the thread that records it.
   seam::CommandList* own_list = state.transient_in == request.list ? request.list : nullptr;
   const auto made = stores_.group_forms.make(lock, turn, *request.form.native, request.set, fitted_, own_list);

@@ -93,6 +93,8 @@ std::string read(const Module& module, const seam::Variable& variable, Declarati
           variable.storage == StorageClass::Uniform && !module.decoration(type[0], Decoration::BufferBlock);
       declaration.type = uniform ? BindingType::uniform_buffer : BindingType::storage_buffer;
       declaration.bytes = static_cast<std::uint32_t>(module.size_of(type[0]));
+      if (const Instruction last = module.definition(type.operands.back()); last.op == OpTypeRuntimeArray)
+        declaration.element_bytes = module.decoration(last[0], Decoration::ArrayStride).value_or(0);
       return {};
     }
     case OpTypeAccelerationStructureKHR: return "an acceleration structure; trace rays in a pipeline of your own";
@@ -111,6 +113,7 @@ bool combine(Declaration& known, Declaration other) {
   if (known.compares && other.compares && known.compares != other.compares) return false;
   known.count = std::max(known.count, other.count);
   known.bytes = std::max(known.bytes, other.bytes);
+  known.element_bytes = std::max(known.element_bytes, other.element_bytes);
   known.format = std::max(known.format, other.format);
   known.written |= other.written;
   known.phases |= other.phases;

@@ -22,12 +22,13 @@ void for_each_variable(const seam::Program& program, Visit visit) {
 }
 
 // 0 for a set that has to be bound.
-std::uint8_t units_for(const seam::SetLayout& layout, const Room& room) {
+std::uint8_t units_for(const seam::SetLayout& layout, const Room& room, bool takes_storage) {
   std::uint32_t words = first_address_word;
   bool has_texture = false;
   bool has_entries = false;
   for (const seam::Declaration& declaration : layout) {
-    if (declaration.type != BindingType::uniform_buffer && !is_in_table(declaration.type)) return 0;
+    if (declaration.type == BindingType::storage_texture) return 0;
+    if (declaration.type == BindingType::storage_buffer && !std::exchange(takes_storage, false)) return 0;
     has_texture |= declaration.type == BindingType::sampled_texture;
     has_entries |= is_in_table(declaration.type);
     words += is_in_table(declaration.type) ? 0 : 2;
@@ -37,6 +38,8 @@ std::uint8_t units_for(const seam::SetLayout& layout, const Room& room) {
   const std::uint32_t units = (words + 3) / 4;
   return units <= RecordLayout::most_units ? static_cast<std::uint8_t>(units) : 0;
 }
+
+
 
 bool uses_table(const seam::SetLayout& layout) {
   return std::ranges::any_of(layout, is_in_table, &seam::Declaration::type);
@@ -108,7 +111,9 @@ Result<Plan> plan_as_written(const seam::Program& program, std::span<const Verte
 std::optional<Plan> plan_merged(const seam::Program& program, std::span<const VertexStream> streams, const Room& room) {
   Plan plan{.merged = true, .record = {.constants_bytes = program.constants_bytes}};
   RecordLayout& record = plan.record;
-  for (std::uint32_t set = 0; set < max_groups; ++set) record.units[set] = units_for(program.sets[set], room);
+  // Then a block that it only reads may yet change under it, through another name.
+  const bool stores = std::ranges::any_of(program.stages, &seam::Stage::stores);
+  for (std::uint32_t set = 0; set < max_groups; ++set) record.units[set] = units_for(program.sets[set], room, !stores);
   keep_the_camera_bound(program, record);
   place_streams(program.stages[0], streams, room, plan);
 

@@ -33,7 +33,8 @@ struct Plan {
   bool clamps_constants = false;                      // they are pushed, and indexed
 };
 
-// A group's units hold its first entry of the table, a spare word, and then the address of each of its uniform blocks.
+// In seam::GroupUnits.
+inline constexpr std::uint32_t storage_size_word = 1;
 inline constexpr std::uint32_t first_address_word = 2;
 constexpr bool is_in_table(BindingType type) {
   return type == BindingType::sampled_texture || type == BindingType::sampler;

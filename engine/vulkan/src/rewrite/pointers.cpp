@@ -10,12 +10,16 @@ using enum Op;
 
 
 
+bool is_sized_by_its_block(const Module& module, const Instruction& type) {
+  return type.op == OpTypeRuntimeArray && module.decoration(type[0], Decoration::ArrayStride).value_or(0) > 0;
+}
+
 // Whether each index has a type that can be clamped, and each array a length to clamp it to.
 bool can_follow(const Module& module, const Instruction& chain) {
   Instruction type = module.definition(module.type_of(chain[2])[2]);
   for (const Id index : chain.from(3)) {
     const bool has_length =
-        type.op == OpTypeVector || type.op == OpTypeMatrix || (type.op == OpTypeArray && module.constant(type[2]));
+        type.op == OpTypeVector || type.op == OpTypeMatrix || is_sized_by_its_block(module, type) || (type.op == OpTypeArray && module.constant(type[2]));
     if (module.type_of(index).op != OpTypeInt ||
         !(type.op == OpTypeStruct ? module.constant(index).has_value() : has_length))
       return false;
@@ -24,10 +28,14 @@ bool can_follow(const Module& module, const Instruction& chain) {
   return true;
 }
 
+
+
 bool is_known_use(const Module& module, const seam::Variable& variable, const Instruction& use, std::size_t operand) {
   switch (role_of(module, variable)) {
-    case Role::attribute:
     case Role::block:
+      if (use.op == OpArrayLength) return is_sized_by_its_block(module, module.definition(module.definition(module.type_of(use[2])[2])[std::size_t{use[3]} + 1]));
+      [[fallthrough]];
+    case Role::attribute:
       return use.op == OpLoad || use.op == OpCopyObject ||
              (use.op == OpCopyMemory && operand == 1 && use.from(2).empty()) ||
              (is_chain(use) && can_follow(module, use));
@@ -89,9 +97,8 @@ Role role_of(const Module& module, const seam::Variable& variable) {
   Instruction type = module.definition(variable.type);
   switch (variable.storage) {
     case StorageClass::Uniform:
-      if (module.decoration(type[0], Decoration::BufferBlock)) return Role::none;
-      [[fallthrough]];
-    case StorageClass::PushConstant: return type.op == OpTypeStruct ? Role::block : Role::none;
+    case StorageClass::StorageBuffer:
+    case StorageClass::PushConstant: return type.op == OpTypeStruct && !variable.written ? Role::block : Role::none;
     case StorageClass::UniformConstant: return Role::descriptor;
     case StorageClass::Input: {
       if (module.decoration(variable.id, Decoration::Location))

@@ -10,7 +10,7 @@ namespace fenceline::vulkan::rewrite {
 // What stands in the way of a merged draw, or has to move for one.
 enum class Role : std::uint8_t {
   none,
-  block,         // the constants, or a uniform block: it can be read by address
+  block,         // the constants, or a block that is not written: it can be read by address
   descriptor,    // a sampled texture or a sampler, or an array of them: it can be read from the table
   attribute,     // of a vertex: it can be a private copy
   vertex_index,  // or the base vertex

@@ -14,7 +14,7 @@ class Influence {
  public:
   static constexpr Id position = 0;
 
-  explicit Influence(const seam::Stage& stage) : module_(stage.module), next_node_(module_.bound()), has_storage_writes_(std::ranges::any_of(stage.variables, &seam::Variable::written)) {
+  explicit Influence(const seam::Stage& stage) : module_(stage.module), next_node_(module_.bound()), has_storage_writes_(stage.stores()) {
     for (const std::span<const Instruction> function : module_.reached()) {
       for (const Instruction& instruction : function) {
         if (!module_.is_debug_info(instruction)) follow(instruction, function[0][1]);

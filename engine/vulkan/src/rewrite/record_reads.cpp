@@ -1,5 +1,7 @@
 #include "rewrite/record_reads.hpp"
 
+#include <algorithm>
+
 #include "rewrite/attributes.hpp"
 
 namespace fenceline::vulkan::rewrite {
@@ -17,6 +19,7 @@ RecordReads::RecordReads(Editor& editor, const seam::Program& program, const sea
     if (!moves) continue;
     const Id type = role == Role::block ? editor.words_type(2) : role == Role::attribute ? variable.type : editor.word_type();
     places_[variable.id] = {&variable, role, type, editor.add_variable(StorageClass::Private, type)};
+    if (is_storage(variable)) places_[variable.id].size_holder = editor.add_variable(StorageClass::Private, editor.word_type());
     if (role != Role::vertex_index) editor.hide(variable.id);
   }
 }
@@ -24,6 +27,17 @@ RecordReads::RecordReads(Editor& editor, const seam::Program& program, const sea
 Id RecordReads::place_of(Id variable) {
   const Place& place = places_.at(variable);
   return editor_.value(OpLoad, place.type, {place.holder});
+}
+
+Id RecordReads::size_of(Id variable) {
+  const Id holder = moves(variable) ? places_.at(variable).size_holder : 0;  // none, in a malformed shader
+  return holder != 0 ? editor_.value(OpLoad, editor_.word_type(), {holder}) : editor_.constant(0);
+}
+
+bool RecordReads::is_storage(const seam::Variable& variable) const {
+  if (!variable.set) return false;
+  const seam::SetLayout& layout = program_.sets[*variable.set];
+  return std::ranges::find(layout, variable.binding, &seam::Declaration::binding)->type == BindingType::storage_buffer;
 }
 
 void RecordReads::emit_prologue() {
@@ -43,7 +57,11 @@ void RecordReads::emit_prologue() {
   record_ = read_pushed_address();
   if (plan_.merged)
     record_ = add_to_address(record_, editor_.value(OpIMul, word, {draw, editor_.constant(plan_.record.bytes())}));
-  for (const auto& [_, place] : places_) editor_.emit(OpStore, {place.holder, find(place)});
+  for (const auto& [_, place] : places_) {
+    editor_.emit(OpStore, {place.holder, find(place)});
+    if (place.size_holder != 0)
+      editor_.emit(OpStore, {place.size_holder, read_word(plan_.record.offset_of(*place.variable->set) + 4 * storage_size_word)});
+  }
 }
 
 Id RecordReads::read_built_in(BuiltIn built_in) {
@@ -134,8 +152,9 @@ Id RecordReads::find(const Place& place) {
   std::uint32_t entries_before = 0;
   std::uint32_t blocks_before = 0;
   for (const seam::Declaration& declaration : program_.sets[*variable.set]) {
-    if (declaration.binding == variable.binding) break;
-    (is_in_table(declaration.type) ? entries_before : blocks_before) += declaration.count;
+    const bool before = declaration.binding < variable.binding;
+    if (is_in_table(declaration.type) && before) entries_before += declaration.count;
+    if (declaration.type == BindingType::uniform_buffer && (before || is_storage(variable))) ++blocks_before;
   }
   const std::uint32_t start = plan_.record.offset_of(*variable.set);
   if (place.role == Role::descriptor)

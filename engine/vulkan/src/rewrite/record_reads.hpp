@@ -15,6 +15,8 @@ class RecordReads {
   void emit_prologue();
   // Emits a load of a block's address, a descriptor's first entry of the table, or a vertex index's shift.
   Id place_of(Id variable);
+  // Emits a load of the size of a storage block, in bytes.
+  Id size_of(Id variable);
   // The private variable that stands in for an attribute.
   [[nodiscard]] Id copy_of(Id variable) const { return places_.at(variable).holder; }
 
@@ -24,8 +26,10 @@ class RecordReads {
     Role role;
     Id type;
     Id holder;
+    Id size_holder = 0;
   };
 
+  [[nodiscard]] bool is_storage(const seam::Variable& variable) const;
   Id read_built_in(BuiltIn built_in);
   Id read_draw_index();
   Id address_of(const PulledAttribute& pulled);

@@ -43,6 +43,8 @@ class Rewriter {
     Id pointee;
     std::uint32_t alignment;
     MatrixLayout matrices{};
+    Id variable = 0;
+    Word member_offset = 0;  // of the last member that it went into
   };
 
   void adjust_declaration(const Instruction& instruction) {
@@ -150,13 +152,16 @@ class Rewriter {
     for (Word member = 0; !writable_types_.contains(block[0]) && member + 1 < block.operands.size(); ++member)
       editor_.decorate(block[0], Decoration::NonWritable, {}, member);
     const Id type = editor_.pointer(StorageClass::PhysicalStorageBuffer, block[0]);
-    return {editor_.value(OpBitcast, type, {reads_.place_of(pointer)}), block[0], seam::RecordLayout::unit_bytes};
+    return {editor_.value(OpBitcast, type, {reads_.place_of(pointer)}), block[0], seam::RecordLayout::unit_bytes, {}, pointer};
   }
 
   void read_block(const Instruction& instruction, Address address) {
     constexpr auto aligned = static_cast<Word>(spv::MemoryAccessMask::Aligned);
     if (instruction.op == OpLoad) {
       editor_.value(OpLoad, instruction[0], {address.id, aligned, address.alignment}, instruction[1]);
+    } else if (instruction.op == OpArrayLength) {
+      enter_member(address, instruction[3]);
+      editor_.value(OpCopyObject, instruction[0], {length_of(address)}, instruction[1]);
     } else if (instruction.op == OpCopyMemory) {
       editor_.emit(OpStore,
                    {instruction[0], editor_.value(OpLoad, address.pointee, {address.id, aligned, address.alignment})});
@@ -169,6 +174,26 @@ class Rewriter {
     }
   }
 
+  void enter_member(Address& address, Word member) const {
+    const Instruction type = module_.definition(address.pointee);
+    address.member_offset = module_.decoration(type[0], Decoration::Offset, member).value_or(0);
+    address.matrices = module_.matrix_layout(type[0], member);
+    address.pointee = type[std::size_t{member} + 1];
+  }
+
+  // Of the array that ends a storage block. No group in a record leaves that empty.
+  Id length_of(const Address& array) {
+    const Id word = editor_.word_type();
+    const Id bytes = editor_.value(OpISub, word, {reads_.size_of(array.variable), editor_.constant(array.member_offset)});
+    return editor_.value(OpUDiv, word, {bytes, editor_.constant(module_.decoration(array.pointee, Decoration::ArrayStride).value_or(1))});
+  }
+
+  Id as_word(Id integer) {
+    const Instruction type = module_.type_of(integer);
+    if (type[0] == editor_.word_type()) return integer;
+    return editor_.value(type[1] == 32 ? OpBitcast : OpUConvert, editor_.word_type(), {integer});
+  }
+
   // Goes down to a part of what an address points at, and returns the index to use.
   Id step(Address& address, Id index) {
     const Instruction type = module_.definition(address.pointee);
@@ -177,11 +202,16 @@ class Rewriter {
       address.alignment = 1U << std::countr_zero(bytes | address.alignment);
     };
     if (type.op == OpTypeStruct) {
-      const auto member = static_cast<Word>(fixed.value_or(0));
-      move_by(module_.decoration(type[0], Decoration::Offset, member).value_or(0));
-      address.matrices = module_.matrix_layout(type[0], member);
-      address.pointee = type[std::size_t{member} + 1];
+      enter_member(address, static_cast<Word>(fixed.value_or(0)));
+      move_by(address.member_offset);
       return index;
+    }
+    if (type.op == OpTypeRuntimeArray) {
+      const Id word = editor_.word_type();
+      const Id last = editor_.value(OpISub, word, {length_of(address), editor_.constant(1)});
+      move_by(module_.decoration(type[0], Decoration::ArrayStride).value_or(1));
+      address.pointee = type[1];
+      return editor_.at_most(word, as_word(index), last);
     }
 
     address.pointee = type[1];

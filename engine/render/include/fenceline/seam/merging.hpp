@@ -38,7 +38,8 @@ struct RecordLayout {
     return offset_of(max_groups) + (constants_bytes + unit_bytes - 1) / unit_bytes * unit_bytes;
   }
 };
-/// A group's part of a record: its first entry of the table, a spare word, and the address of each of its blocks.
+/// A group's part of a record: its first entry of the table, the size of its storage block, the address of each
+/// uniform block, and that of the storage block.
 using GroupUnits = std::array<std::uint64_t, 2 * RecordLayout::most_units>;
 
 /// Every buffer of a backend that sets Backend::merges_draws.

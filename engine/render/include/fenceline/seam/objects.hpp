@@ -70,6 +70,7 @@ struct Declaration {
   bool written = false;
   Phases phases = 0;  ///< of the shaders that use it
   std::uint32_t bytes = 0;  ///< the least that a buffer must have
+  std::uint32_t element_bytes = 0;  ///< of an array without a length, which follows those
 
   TextureType texture{};
   bool multisampled = false;

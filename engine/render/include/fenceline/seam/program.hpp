@@ -1,6 +1,8 @@
 // The shaders of a pipeline, each parsed once, with all that they use.
 #pragma once
 
+#include <algorithm>
+
 #include <fenceline/seam/objects.hpp>
 #include <fenceline/seam/spirv.hpp>
 #include <fenceline/seam/text.hpp>
@@ -43,6 +45,10 @@ struct Stage {
   std::vector<Port> outputs{};  ///< written or not
   bool writes_by_address = false;
 
+  /// Whether it writes to any buffer or texture.
+  [[nodiscard]] bool stores() const {
+    return writes_by_address || std::ranges::any_of(variables, [](const Variable& each) { return each.set && each.written; });
+  }
   [[nodiscard]] Phases phase() const {
     if (module.stage() == spv::ExecutionModel::Vertex) return phase::vertex;
     return module.stage() == spv::ExecutionModel::Fragment ? phase::fragment : phase::compute;
