@@ -23,7 +23,7 @@ class MergeTrial : public testing::Test {
       const bool merges = trial.merges();
       const auto [cpu, gpu] = merges ? merged : as_written;
       const Duration period = std::max({cpu, gpu, refresh}) * (frame % 5 == 0 ? 3 : 1);  // with hitches
-      trial.add({period, period - cpu, merges ? 5000U : 0U});
+      trial.add({period, period - cpu, merges ? draws : 0});
       count += merges ? 1 : 0;
       changes += trial.merges() != merges ? 1 : 0;
     }
@@ -32,6 +32,7 @@ class MergeTrial : public testing::Test {
 
   detail::MergeTrial trial;
   int changes = 0;
+  std::uint32_t draws = 5000;
 };
 
 TEST_F(MergeTrial, NeverStopsMergingWhileThatSavesMoreThanFramesWait) {
@@ -42,6 +43,11 @@ TEST_F(MergeTrial, NeverStopsMergingWhileThatSavesMoreThanFramesWait) {
 TEST_F(MergeTrial, StopsForGoodWhereTheGpuGains) {
   EXPECT_LT(run(10'000, {200us, 11ms}, {700us, 10ms}), 10);
   EXPECT_EQ(changes, 1);
+}
+
+TEST_F(MergeTrial, StopsInLightFramesToo) {
+  draws = 300;
+  EXPECT_LT(run(1000, {78us, 188us}, {72us, 170us}), 10);
 }
 
 TEST_F(MergeTrial, TriesEverMoreSeldomWhereTheDisplaySetsThePace) {

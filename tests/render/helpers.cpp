@@ -4,8 +4,8 @@
 #include <color.frag.hpp>
 #include <invert.comp.hpp>
 #include <kinds.frag.hpp>
-#include <numeric>
 #include <nudged.vert.hpp>
+#include <numeric>
 #include <point.frag.hpp>
 #include <point.vert.hpp>
 #include <quad.vert.hpp>
@@ -17,10 +17,11 @@
 
 namespace fenceline::test {
 
-const TestShaders shader{shaders::add_comp,        shaders::color_frag,       shaders::invert_comp,
-                         shaders::kinds_frag, shaders::nudged_vert,      shaders::point_frag,       shaders::point_vert,
-                         shaders::quad_vert,       shaders::sample_frag,      shaders::tagged_frag,
-                         shaders::two_colors_frag, shaders::two_streams_vert, shaders::uniform_frag};
+const TestShaders shader{shaders::add_comp,    shaders::color_frag,      shaders::invert_comp,
+                         shaders::kinds_frag,  shaders::nudged_vert,     shaders::point_frag,
+                         shaders::point_vert,  shaders::quad_vert,       shaders::sample_frag,
+                         shaders::tagged_frag, shaders::two_colors_frag, shaders::two_streams_vert,
+                         shaders::uniform_frag};
 
 Color color_of(Pixel pixel) { return {pixel[0] / 255.0F, pixel[1] / 255.0F, pixel[2] / 255.0F, pixel[3] / 255.0F}; }
 

@@ -12,9 +12,13 @@ RandomSteps::RandomSteps(Device& device, Surface window, Finish finish)
       finish_(std::move(finish)),
       pipelines_{Helpers(device).point_pipeline(shader.tagged),
                  Helpers(device).point_pipeline(shaders::tagged_with_uniform_frag),
-                 device.create_pipeline({.vertex = shaders::second_stream_vert, .fragment = shader.tagged,
-                           .streams = {{4, {{Format::r32_uint}}}, {4, {{Format::r32_uint}}}},
-                           .topology = Topology::points, .color = {{Format::rgba32_uint}}}).value()},
+                 device
+                     .create_pipeline({.vertex = shaders::second_stream_vert,
+                                       .fragment = shader.tagged,
+                                       .streams = {{4, {{Format::r32_uint}}}, {4, {{Format::r32_uint}}}},
+                                       .topology = Topology::points,
+                                       .color = {{Format::rgba32_uint}}})
+                     .value()},
       canvas_(Plot::create_canvas(device)) {}
 
 void RandomSteps::take(Step step, std::uint32_t choice) {
@@ -110,10 +114,12 @@ void RandomSteps::use(Recorder& recorder, std::uint32_t choice) {
       for (std::uint32_t draws = 1 + random() % (random() % 3 == 0 ? 3 * long_run : 8); draws > 0; --draws) {
         if (const Thing& thing = things_[std::exchange(next_thing, random()) % things_.size()]) {
           const bool transient = random() % 8 == 0;
-          const GroupHandle seal = random() % 4 == 0
+          const GroupHandle seal =
+              random() % 4 == 0
                   ? commands.transient_group({uniform(commands.transient_buffer(Usage::uniform, intact_seal))})
                   : seal_group_;
-          plot.draw(pass, pipeline, transient ? with_transient_group(commands, thing.view()) : thing.view(), indexing, seal);
+          plot.draw(pass, pipeline, transient ? with_transient_group(commands, thing.view()) : thing.view(), indexing,
+                    seal);
         }
         if (!interrupted || random() % 10 != 0) continue;
         const Step step = interruptions[random() % interruptions.size()];

@@ -56,8 +56,13 @@ TEST_P(Runs, EndWithTheirPass) {
 
 TEST_P(Runs, TakeOnlyTheirOwnPipeline) {
   expect_misuse(after_many([](Draw& draw) { draw.pipeline = {}; }), {"a pipeline is needed"});
-  const Pipeline other = device.create_pipeline({.vertex = shader.point_vertex, .fragment = shader.tagged,
-      .streams = {{4, {{Format::r32_uint}}}}, .topology = Topology::points, .color = {{Format::rgba8_uint}}}).value();
+  const Pipeline other = device
+                             .create_pipeline({.vertex = shader.point_vertex,
+                                               .fragment = shader.tagged,
+                                               .streams = {{4, {{Format::r32_uint}}}},
+                                               .topology = Topology::points,
+                                               .color = {{Format::rgba8_uint}}})
+                             .value();
   expect_misuse(after_many([&](Draw& draw) { draw.pipeline = other; }), {"was made for the targets"});
 }
 
@@ -112,7 +117,7 @@ TEST_P(Runs, TakeAnotherGroupOnlyIfItIsWholeAndFits) {
   const Pipeline for_floats = quad_pipeline(shader.sample);
   (void)paint({1, 1}, [&](RenderPass& pass) {
     for (std::uint32_t count = 0; count < long_run; ++count)
-pass.draw({.pipeline = for_floats, .groups = {{}, floats}, .constants = Quad{}, .count = 6});
+      pass.draw({.pipeline = for_floats, .groups = {{}, floats}, .constants = Quad{}, .count = 6});
   });
   expect_misuse(after_many([&](Draw& draw) { draw.groups[0] = floats; }), {"holds (sampler2D)"});
 }
@@ -177,9 +182,14 @@ TEST_P(Runs, GoOnAcrossAScissorButNotThroughAnEmptyOne) {
 
 // A fraction that may move a vertex is always fetched, so that every form of the pipeline puts it in the same place.
 TEST_P(Runs, BindAStreamThatTheShaderMayNotRead) {
-  const Pipeline nudged = device.create_pipeline({.vertex = shader.nudged, .fragment = shader.tagged,
+  const Pipeline nudged =
+      device
+          .create_pipeline({.vertex = shader.nudged,
+                            .fragment = shader.tagged,
                             .streams = {{4, {{Format::r32_uint}}}, {4, {{Format::rgba8_unorm}}, true}},
-                            .topology = Topology::points, .color = {{Format::rgba32_uint}}}).value();
+                            .topology = Topology::points,
+                            .color = {{Format::rgba32_uint}}})
+          .value();
   const Buffer still = buffer(Usage::vertex, 0U);
   const Buffer moved = buffer(Usage::vertex, 255U);
   usual.pipeline = nudged;

@@ -71,15 +71,20 @@ TEST_P(Streams, FollowTheIndexTheBaseVertexAndTheOffset) {
   const Pipeline pipeline = with_second(whole::attribute_vert, {8, {{Format::r32_uint, 4}}});
   const Buffer second = buffer(Usage::vertex, counting(64, 1000));
   const Buffer indices = buffer(Usage::index, Words{9, 5, 3});
-  const auto [alone, in_a_run] = alone_and_in_a_run(
-      {.pipeline = pipeline, .vertices = {{first, 40}, {second, 12}}, .indices = indices, .count = 2, .first = 1, .base_vertex = -2}, 4);
+  const auto [alone, in_a_run] = alone_and_in_a_run({.pipeline = pipeline,
+                                                     .vertices = {{first, 40}, {second, 12}},
+                                                     .indices = indices,
+                                                     .count = 2,
+                                                     .first = 1,
+                                                     .base_vertex = -2},
+                                                    4);
   EXPECT_THAT(alone, testing::ElementsAre(Seen{}, Seen{1006, 0, 0, 1}, Seen{}, Seen{1010, 0, 0, 1}));
   EXPECT_EQ(in_a_run, alone);
 }
 
 TEST_P(Streams, GiveEachInstanceItsMatrix) {
-  const Pipeline pipeline = with_second(matrix::attribute_vert,
-                  {24, {{Format::rg32_float, 0}, {Format::rg32_float, 8}, {Format::rg32_float, 16}}, true});
+  const Pipeline pipeline = with_second(
+      matrix::attribute_vert, {24, {{Format::rg32_float, 0}, {Format::rg32_float, 8}, {Format::rg32_float, 16}}, true});
   std::vector<float> numbers(24);
   std::iota(numbers.begin(), numbers.end(), 0.0F);
   const Buffer second = buffer(Usage::vertex, numbers);

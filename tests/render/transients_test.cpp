@@ -1,8 +1,8 @@
 // Most transient buffers and groups are parts of others, which must not show.
 #include <blocks.frag.hpp>
+#include <old/stored.frag.hpp>
 #include <random>
 #include <second/blocks.frag.hpp>
-#include <old/stored.frag.hpp>
 #include <stored.frag.hpp>
 #include <thread>
 
@@ -48,7 +48,9 @@ TEST_P(Transients, GiveEachDrawItsOwnBlocksHoweverTheyAreMixed) {
       for (std::uint32_t entry = 0; entry < 3; ++entry) {
         const std::uint32_t kind = entry == 2 && pixel % 16 != 0 ? 0 : random() % 3;
         expected[pixel][entry] = kind == 0 ? 77 : kind == 1 ? 5000 + pixel : 10'000 * (entry + 1) + pixel;
-        entries[entry] = kind == 0 ? uniform(lasting) : kind == 1 ? early[pixel] : block(commands, expected[pixel][entry]);
+        entries[entry] = kind == 0   ? uniform(lasting)
+                         : kind == 1 ? early[pixel]
+                                     : block(commands, expected[pixel][entry]);
       }
       const bool has_first = pixel < 1000 ? pixel / 100 % 2 == 0 : pixel % 2 == 0;  // merged, and then not
       expected[pixel][0] *= has_first ? 1 : 0;
@@ -67,12 +69,18 @@ TEST_P(Transients, AGroupThatIsLikeAnotherIsStillChecked) {
     });
   };
   const auto with_first = [&](const std::function<Binding(Commands&)>& first) {
-    return after_a_right_one([&](Commands& commands) { return std::array{first(commands), uniform(lasting), uniform(lasting)}; });
+    return after_a_right_one(
+        [&](Commands& commands) { return std::array{first(commands), uniform(lasting), uniform(lasting)}; });
   };
-  expect_misuse(with_first([](Commands& in) { return uniform(in.transient_buffer(Usage::vertex, 1U)); }), {"needs Usage::uniform"});
-  expect_misuse(with_first([](Commands& in) { return uniform(in.transient_buffer(Usage::uniform, std::uint16_t{1})); }), {"has 2 bytes there"});
-  expect_misuse(with_first([](Commands& in) { return uniform(in.transient_buffer(Usage::uniform, std::uint16_t{1}), 4); }), {"do not fit"});
-  expect_misuse(with_first([](Commands& in) { return uniform({in.transient_buffer(Usage::uniform, 1U), 4}); }), {"not a multiple"});
+  expect_misuse(with_first([](Commands& in) { return uniform(in.transient_buffer(Usage::vertex, 1U)); }),
+                {"needs Usage::uniform"});
+  expect_misuse(with_first([](Commands& in) { return uniform(in.transient_buffer(Usage::uniform, std::uint16_t{1})); }),
+                {"has 2 bytes there"});
+  expect_misuse(
+      with_first([](Commands& in) { return uniform(in.transient_buffer(Usage::uniform, std::uint16_t{1}), 4); }),
+      {"do not fit"});
+  expect_misuse(with_first([](Commands& in) { return uniform({in.transient_buffer(Usage::uniform, 1U), 4}); }),
+                {"not a multiple"});
   expect_misuse(with_first([&](Commands& in) { return block(in, 2).at(1); }), {"does not serve binding 0"});
   expect_misuse(after_a_right_one([&](Commands& in) {
                   const std::array entries{block(in, 2), uniform(lasting), uniform(lasting)};
@@ -131,7 +139,8 @@ TEST_P(Transients, ServeOtherRecordingsUntilTheirOwnCloses) {
   EXPECT_EQ(texels<Seen>(canvas)[long_run], (Seen{2, 2, 2, 7}));
 
   for (int later = 0; later < 4; ++later) {
-    expect_misuse(in_a_pass([&](Commands&, RenderPass& pass) { draw_at(pass, 0, pipeline, shared); }), {"group \"transient\" was destroyed"});
+    expect_misuse(in_a_pass([&](Commands&, RenderPass& pass) { draw_at(pass, 0, pipeline, shared); }),
+                  {"group \"transient\" was destroyed"});
     expect_misuse(device.size_of(data.buffer.buffer), {"buffer \"transient\" was destroyed"});
     own = device.begin_commands().value();
     device.wait_idle().value();
@@ -165,7 +174,9 @@ TEST_P(Transients, GiveEachDrawItsOwnStorageOfItsOwnLength) {
         Words words = counting(3 + 2 * length, 1000 * pixel);
         words[0] = pixel % std::max(length, 1U);
         expected[pixel] = {length > 0 ? words[3 + 2 * words[0]] : 0, length, pixel, 7};
-        draw_at(pass, pixel, stored, commands.transient_group({storage(commands.transient_buffer(Usage::storage, words)), block(commands, pixel)}));
+        draw_at(pass, pixel, stored,
+                commands.transient_group(
+                    {storage(commands.transient_buffer(Usage::storage, words)), block(commands, pixel)}));
       }
     }).value();
     EXPECT_EQ(texels<Seen>(canvas), expected);

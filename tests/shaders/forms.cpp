@@ -44,7 +44,9 @@ std::vector<Words> all_forms_of(std::span<const std::uint32_t> vertex, std::span
   std::vector<VertexAttribute> attributes;
   for (const seam::Port& input : program->stages[0].inputs) {
     const bool floating = input.scalar == seam::Port::Scalar::floating;
-    attributes.push_back({floating ? (input.location % 2 == 0 ? Format::rgb32_float : Format::rg16_snorm) : Format::rgba8_uint, 0, input.location});
+    attributes.push_back(
+        {floating ? (input.location % 2 == 0 ? Format::rgb32_float : Format::rg16_snorm) : Format::rgba8_uint, 0,
+         input.location});
   }
   const std::array streams{VertexStream{}, VertexStream{12, attributes}};
 
@@ -55,7 +57,8 @@ std::vector<Words> all_forms_of(std::span<const std::uint32_t> vertex, std::span
   for (const bool roomy : {true, false}) {
     const rewrite::Room room{roomy ? max_constants_bytes : 0, 32, roomy};
     if (const auto plan = rewrite::plan_as_written(*program, {}, room)) add(*plan, roomy);
-    if (const auto plan = rewrite::plan_merged(*program, std::span(streams).first(roomy ? 2 : 1), room)) add(*plan, true);
+    if (const auto plan = rewrite::plan_merged(*program, std::span(streams).first(roomy ? 2 : 1), room))
+      add(*plan, true);
   }
   return forms;
 }

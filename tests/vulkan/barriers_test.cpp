@@ -204,7 +204,8 @@ TEST_P(Barriers, AWriteByAddressComesBeforeReadsOfAnyBuffer) {
   });
   ASSERT_EQ(calls.size(), 1U);
   EXPECT_TRUE(std::ranges::any_of(calls[0], [](const Barrier& barrier) {
-    return (barrier.source_stages & compute_shader) != 0 && (barrier.target_access & VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT) != 0;
+    return (barrier.source_stages & compute_shader) != 0 &&
+           (barrier.target_access & VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT) != 0;
   }));
   EXPECT_EQ(helpers->texels<Seen>(plot)[0][0], 42U);
 }

@@ -78,7 +78,10 @@ TEST_F(Merging, AWildIndexStaysInsideAStreamThatIsReadByAddress) {
   const Buffer indices = helpers.buffer(Usage::index, Words{1, 900});
   const auto seen = helpers.plot([&](RenderPass& pass) {
     for (std::uint32_t index = 0; index < long_run; ++index) {
-      pass.draw({.pipeline = pipeline, .vertices = {first, second}, .indices = indices, .constants = point,
+      pass.draw({.pipeline = pipeline,
+                 .vertices = {first, second},
+                 .indices = indices,
+                 .constants = point,
                  .count = index + 1 == long_run ? 2U : 1U});
     }
   });
@@ -93,11 +96,17 @@ TEST_F(Merging, TakesStorageBlocksAndKeepsAWildIndexInsideThem) {
   const Buffer extra = helpers.buffer(Usage::uniform, 5U);
   const Texture tag = helpers.tag_texture(7);
   const Group material = helpers.group({sampled(tag)});
-  const std::array stores{helpers.buffer(Usage::storage, Words{0, 0, 1, 2}), helpers.buffer(Usage::storage, Words{1 << 28, 0, 3, 4, 5, 6})};
-  const std::array groups{helpers.group({storage(stores[0]), uniform(extra)}), helpers.group({storage(stores[1]), uniform(extra)})};
+  const std::array stores{helpers.buffer(Usage::storage, Words{0, 0, 1, 2}),
+                          helpers.buffer(Usage::storage, Words{1 << 28, 0, 3, 4, 5, 6})};
+  const std::array groups{helpers.group({storage(stores[0]), uniform(extra)}),
+                          helpers.group({storage(stores[1]), uniform(extra)})};
   const auto draw = [&](RenderPass& pass) {
     for (std::uint32_t index = 0; index < 100; ++index) {
-      pass.draw({.pipeline = pipeline, .groups = {material, groups[index < 20 ? 0 : index % 2]}, .vertices = mesh, .constants = point, .count = 1});
+      pass.draw({.pipeline = pipeline,
+                 .groups = {material, groups[index < 20 ? 0 : index % 2]},
+                 .vertices = mesh,
+                 .constants = point,
+                 .count = 1});
     }
   };
   EXPECT_EQ(merged_in(1, [&](Frame&, RenderPass& pass) { draw(pass); }), 84U);
@@ -114,7 +123,10 @@ TEST_F(Merging, TransientUniformsWriteNoDescriptorForEachDraw) {
       commands.render({.color = {{canvas}}}, [&](RenderPass& pass) {
         for (int index = 0; index < 1000; ++index) {
           const BufferHandle tint = commands.transient_buffer(Usage::uniform, color_of(index < 999 ? red : green));
-          pass.draw({.pipeline = pipeline, .groups = {commands.transient_group({uniform(tint)})}, .constants = Quad{}, .count = 6});
+          pass.draw({.pipeline = pipeline,
+                     .groups = {commands.transient_group({uniform(tint)})},
+                     .constants = Quad{},
+                     .count = 6});
         }
       });
     });
@@ -131,9 +143,8 @@ TEST_F(Merging, ALoopOverLightsKeepsItsConstantsPushedButAnIndexByPixelDoesNot) 
   };
   std::uint32_t pushed = 0;
   FENCELINE_REPLACE(shim, vkCmdPushConstants,
-                    [&](auto real, auto commands, auto layout, auto stages, auto offset, std::uint32_t size, auto data) {
-                      real(commands, layout, stages, offset, pushed = size, data);
-                    });
+                    [&](auto real, auto commands, auto layout, auto stages, auto offset, std::uint32_t size,
+                        auto data) { real(commands, layout, stages, offset, pushed = size, data); });
   Helpers helpers(open());
   const auto shade = [&](const Shader& fragment) {
     const Pipeline pipeline = helpers.quad_pipeline(fragment, {.color = {{Format::rgba16_float}}});

@@ -116,7 +116,9 @@ TEST_F(Pipelines, MergeLongRunsOnlyAndCompileNothingInADraw) {
             84U);
   EXPECT_EQ(shim.calls_to("vkCreateShaderModule"), compiled);
   EXPECT_EQ(merged_of(device, 12, [](RenderPass&, std::uint32_t) {}), 0U);
-  EXPECT_EQ(merged_of(device, 200, [](RenderPass& pass, std::uint32_t index) { pass.set_scissor({0, 0, 1 + index % 2, 1}); }), 184U);
+  EXPECT_EQ(
+      merged_of(device, 200, [](RenderPass& pass, std::uint32_t index) { pass.set_scissor({0, 0, 1 + index % 2, 1}); }),
+      184U);
 }
 
 TEST_F(Pipelines, AShaderAsWrittenGetsRealPushConstantsUnlessItIndexesThem) {

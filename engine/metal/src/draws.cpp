@@ -28,8 +28,7 @@ static_assert(max_constants_bytes <= 4096 && padded_for_msl(max_constants_bytes)
 
 // Binds what a stage needs, but for the groups that are `bound` already.
 template <auto stage, class Encoder>
-void bind(Encoder& encoder, const Arguments& arguments, const seam::Invocation& call,
-          const seam::Invocation& bound) {
+void bind(Encoder& encoder, const Arguments& arguments, const seam::Invocation& call, const seam::Invocation& bound) {
   if (call.groups != bound.groups || call.slides != bound.slides) {
     // Metal binds a buffer with no length, so a shader that asks for one reads it from this table, by slot.
     std::array<std::uint32_t, buffer_slots> sizes{};

@@ -47,6 +47,8 @@ VkResult allocate_within_budget(const Context& context, VmaAllocationCreateInfo 
     VmaAllocationCreateInfo attempt = wanted;
     attempt.memoryTypeBits = 1U << type;
     attempt.flags |= flags_for(context, type, size, headroom);
+    if ((attempt.flags & VMA_ALLOCATION_CREATE_NEVER_ALLOCATE_BIT) != 0)
+      attempt.flags &= ~VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
     result = create(attempt);
     if (result == VK_ERROR_FEATURE_NOT_PRESENT)
       result = VK_ERROR_OUT_OF_DEVICE_MEMORY;  // it needs an allocation of its own

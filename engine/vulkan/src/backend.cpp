@@ -142,7 +142,9 @@ Result<> Backend::submit(const seam::Submission& submission) {
                         batch_of(waits, std::span(lists).subspan(early_count), signals)};
   const auto batches = std::span(both).last(early_count > 0 ? 2 : 1);
   const std::lock_guard lock(queue.mutex);
-  return check(context_->vkQueueSubmit2(queue.handle, static_cast<std::uint32_t>(batches.size()), batches.data(), VK_NULL_HANDLE), "submit");
+  return check(context_->vkQueueSubmit2(queue.handle, static_cast<std::uint32_t>(batches.size()), batches.data(),
+                                        VK_NULL_HANDLE),
+               "submit");
 }
 
 Result<std::uint64_t> Backend::completed(seam::Queue queue) {

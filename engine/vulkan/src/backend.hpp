@@ -49,7 +49,6 @@ class Backend final : public seam::Backend {
   std::array<std::vector<VkCommandBufferSubmitInfo>, seam::queue_count> submitted_lists_;
   std::atomic<std::chrono::steady_clock::time_point> budgets_refreshed_;
   std::atomic<std::uint32_t> frame_index_ = 0;
-  
 };
 
 }  // namespace fenceline::vulkan

@@ -22,13 +22,15 @@ class Barriers {
   void change(const Texture& texture, const VkImageSubresourceRange& range, VkImageLayout from, VkImageLayout to,
               Scope earlier = all_writes, Scope later = all_accesses) {
     if (from == to) return;
-    images_.push_back({VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, nullptr, earlier.stages, earlier.accesses, later.stages, later.accesses, from, to,
-                       VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, texture.image, range});
+    images_.push_back({VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, nullptr, earlier.stages, earlier.accesses,
+                       later.stages, later.accesses, from, to, VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED,
+                       texture.image, range});
   }
 
   // Later commands wait for earlier ones, and see what they wrote.
   void wait(VkCommandBuffer commands, Scope earlier = all_writes, Scope later = all_accesses) {
-    const VkMemoryBarrier2 memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, earlier.stages, earlier.accesses, later.stages, later.accesses};
+    const VkMemoryBarrier2 memory{
+        VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, earlier.stages, earlier.accesses, later.stages, later.accesses};
     const VkDependencyInfo dependency{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
                                       .memoryBarrierCount = later.stages != VK_PIPELINE_STAGE_2_NONE ? 1U : 0U,
                                       .pMemoryBarriers = &memory,

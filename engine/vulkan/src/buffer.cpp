@@ -49,9 +49,12 @@ Result<std::unique_ptr<seam::Buffer>> Buffer::create(const Context& context, con
   const auto create = [&](const auto& wanted) {
     return vmaCreateBuffer(context.allocator, &info, &wanted, &buffer->handle, &buffer->allocation_, &allocated);
   };
-  FENCELINE_TRY(check(allocate_within_budget(context, allocation_for(context, request.memory), request.size,
-                                             request.headroom, find, create),
-                      "create a buffer"));
+  VmaAllocationCreateInfo wanted = allocation_for(context, request.memory);
+  // Or VMA would put it in a block of twice its size.
+  if (request.is_block && request.category == Category::mesh && request.size >= largest_block / 8)
+    wanted.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
+  FENCELINE_TRY(
+      check(allocate_within_budget(context, wanted, request.size, request.headroom, find, create), "create a buffer"));
   tag(context, buffer->allocation_, request.category);
   context.set_name(VK_OBJECT_TYPE_BUFFER, buffer->handle, request.name);
   buffer->mapped = static_cast<std::byte*>(allocated.pMappedData);

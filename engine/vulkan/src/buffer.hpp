@@ -13,7 +13,7 @@ class Buffer final : public seam::MergingBuffer {
   ~Buffer() override { vmaDestroyBuffer(context_.allocator, handle, allocation_); }
 
   VkBuffer handle{};
-  
+
   seam::Memory memory{};
 
  private:

@@ -6,8 +6,6 @@
 namespace fenceline::vulkan {
 namespace {
 
-
-
 VkClearColorValue clear_value(const std::array<double, 4>& channels, Format format) {
   VkClearColorValue value;
   for (std::size_t channel = 0; channel < channels.size(); ++channel) {
@@ -25,7 +23,11 @@ VkAttachmentLoadOp load_op(bool clear) { return clear ? VK_ATTACHMENT_LOAD_OP_CL
 }  // namespace
 
 CommandList::CommandList(const Context& context)
-    : descriptor_chain(context), context_(context), ordering_(context), writer_(context), draws_(run, writer_, ordering_.hazards()) {}
+    : descriptor_chain(context),
+      context_(context),
+      ordering_(context),
+      writer_(context),
+      draws_(run, writer_, ordering_.hazards()) {}
 
 CommandList::~CommandList() {
   context_.vkDestroyQueryPool(context_.device, timestamps_, nullptr);
@@ -113,7 +115,7 @@ VkRenderingAttachmentInfo CommandList::attach(const seam::Subresource& target, b
   const auto view = texture.view(
       {plain ? View::Role::plain_target : View::Role::target, {target.mip, 1}, TextureType::flat, target.layer});
   if (!view) error_ = view.error();
-  
+
   targets_.push_back(target);
   return {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
           .imageView = view ? *view : VK_NULL_HANDLE,
@@ -137,11 +139,11 @@ void CommandList::begin_render(const seam::RenderPass& pass) {
     info.resolveImageLayout = resolve.imageLayout;
   }
   rendering = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                       .renderArea = {{}, {pass.size.width, pass.size.height}},
-                       .layerCount = 1,
-                       .colorAttachmentCount = static_cast<std::uint32_t>(pass.color.size()),
-                       .pColorAttachments = colors.data()};
-  
+               .renderArea = {{}, {pass.size.width, pass.size.height}},
+               .layerCount = 1,
+               .colorAttachmentCount = static_cast<std::uint32_t>(pass.color.size()),
+               .pColorAttachments = colors.data()};
+
   if (const seam::Texture* texture = pass.depth.target.texture) {
     depth = attach(pass.depth.target, pass.depth.clear.has_value(), pass.depth.store);
     depth.clearValue.depthStencil = {pass.depth.clear.value_or(0), pass.depth.clear_stencil.value_or(0)};

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "descriptor_chain.hpp"
 #include "draws.hpp"
 #include "ordering.hpp"
@@ -76,7 +75,7 @@ class alignas(64) CommandList final : public seam::MergingList {
   std::vector<seam::Subresource> targets_;
   std::vector<VkBufferCopy> regions_;
   std::optional<Scatter> scatter_;  // where the queue can dispatch
-  
+
   Draws draws_;
 };
 

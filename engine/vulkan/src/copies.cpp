@@ -59,7 +59,8 @@ void CommandList::copy(const seam::CopyBatch& batch) {
   for_each(batch.read,
            [&](const Texture& texture) { change(texture, texture.resting_layout, source_layout(texture)); });
   // Small copies may go through a dispatch.
-  ordering_.before_untracked(VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT | (scatter_ ? VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT : 0));
+  ordering_.before_untracked(VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT |
+                             (scatter_ ? VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT : 0));
 
   copy_buffers(batch.buffers);
   for (const seam::BufferFill& fill : batch.fills) {
@@ -153,7 +154,7 @@ void CommandList::generate_mips(std::span<seam::Texture* const> textures, Barrie
     };
     for_each_with_this_mip([&](const Texture& texture) {
       barriers.change(texture, {texture.aspects, mip - 1, 1, 0, texture.shape.layers}, target_layout(texture),
-                       source_layout(texture));
+                      source_layout(texture));
     });
     barriers.wait(handle);
     for_each_with_this_mip([&](const Texture& texture) {
@@ -165,7 +166,7 @@ void CommandList::generate_mips(std::span<seam::Texture* const> textures, Barrie
   for (seam::Texture* each : textures) {
     const Texture& texture = native(each);
     barriers.change(texture, {texture.aspects, 0, texture.shape.mips - 1, 0, texture.shape.layers},
-                     source_layout(texture), target_layout(texture));
+                    source_layout(texture), target_layout(texture));
   }
   barriers.apply_changes(handle);
 }

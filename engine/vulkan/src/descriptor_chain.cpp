@@ -42,7 +42,8 @@ Result<> DescriptorChain::add_pool(const SetLayout& first) {
   Pool pool{.most_sets = sets_in_pool(context_, pools_.size())};
   for (const VkDescriptorType type :
        {VK_DESCRIPTOR_TYPE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
-        VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC}) {
+        VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+        VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC}) {
     pool.capacity[type] = std::max(2 * pool.most_sets, first.counts[type]);
   }
   FENCELINE_TRY(create_pool(pool.handle, context_, pool.most_sets, pool.capacity));

@@ -175,14 +175,14 @@ inline void Draws::bind_indices(seam::BufferAt indices, IndexType type) {
   bound_.indices = indices;
   bound_.index_type = type;
   call<&Context::vkCmdBindIndexBuffer>(writer_, native(indices).handle, indices.offset,
-                                type == IndexType::uint16 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
+                                       type == IndexType::uint16 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
 }
 
 inline void Draws::push(std::span<const std::byte> bytes) const {
   writer_.write(
-      [layout = bound_.layout, size = static_cast<std::uint32_t>(bytes.size())](
+      [layout = bound_.layout, stages = pipeline_->pushed_to, size = static_cast<std::uint32_t>(bytes.size())](
           const Context& vk, VkCommandBuffer commands, const std::byte* values) {
-        vk.vkCmdPushConstants(commands, layout, all_stages, 0, size, values);
+        vk.vkCmdPushConstants(commands, layout, stages, 0, size, values);
       },
       bytes);
 }
@@ -206,13 +206,14 @@ inline bool Draws::push_constants(const std::byte* constants) {
 inline void Draws::issue(const Command& command, bool indexed) const {
   if (indexed) {
     call<&Context::vkCmdDrawIndexed>(writer_, command[0], command[1], command[2], static_cast<std::int32_t>(command[3]),
-                              command[4]);
+                                     command[4]);
   } else {
     call<&Context::vkCmdDraw>(writer_, command[0], command[1], command[2], command[3]);
   }
 }
 
-[[gnu::noinline]] void Draws::issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride, bool indexed) const {
+[[gnu::noinline]] void Draws::issue_indirect(seam::BufferAt commands, std::uint32_t count, std::uint32_t stride,
+                                             bool indexed) const {
   writer_.write([=](const Context& vk, VkCommandBuffer to) {
     const auto function = indexed ? vk.vkCmdDrawIndexedIndirect : vk.vkCmdDrawIndirect;
     const std::uint64_t most = vk.properties.limits.maxDrawIndirectCount;
@@ -256,11 +257,13 @@ inline void Draws::issue_one_by_one() {
   const seam::RecordLayout& record = pipeline.record;
   for (std::uint32_t set = 0; set < max_groups; ++set) {
     if (record.units[set] == 0) continue;
-    const seam::GroupUnits units = seam::Run::slid(static_cast<const Group*>(draw.groups[set])->units, draw.slides[set]);
+    const seam::GroupUnits units =
+        seam::Run::slid(static_cast<const Group*>(draw.groups[set])->units, draw.slides[set]);
     seam::Run::put(run_.record + record.offset_of(set), units, record.units[set]);
   }
   for (std::uint32_t stream = record.bound_streams; stream < record.bound_streams + record.pulled_streams; ++stream)
-    seam::Run::put(run_.record + record.offset_of_stream(stream), vertices[stream], draw.last_vertex[stream], vertex_shift);
+    seam::Run::put(run_.record + record.offset_of_stream(stream), vertices[stream], draw.last_vertex[stream],
+                   vertex_shift);
   run_.add(indices.buffer != nullptr, counts_of(draw), vertex_shift, index_shift, draw.constants);
   measure_room();
 }
@@ -270,14 +273,17 @@ inline void Draws::issue_one_by_one() {
   const bool indexed = draw.indices.buffer != nullptr;
   const bool direct = draw.indirect.buffer == nullptr;
   Buffers buffers{draw.vertices, draw.indices};
-  if (direct && pipeline_->record.shifts_vertices) buffers.vertex_shift = shift(buffers.vertices[0], pipeline_->first_stride);
-  if (direct && indexed) buffers.index_shift = draw.index_type == IndexType::uint16 ? shift(buffers.indices, 2) : shift(buffers.indices, 4);
+  if (direct && pipeline_->record.shifts_vertices)
+    buffers.vertex_shift = shift(buffers.vertices[0], pipeline_->first_stride);
+  if (direct && indexed)
+    buffers.index_shift = draw.index_type == IndexType::uint16 ? shift(buffers.indices, 2) : shift(buffers.indices, 4);
   bind_vertices(buffers.vertices);
   if (indexed) bind_indices(buffers.indices, draw.index_type);
 
   if (pipeline_->merges) return add_to_run(draw, buffers);
   if (!push_constants(draw.constants)) return;
-  if (direct) return issue(seam::Run::command_for(indexed, counts_of(draw), buffers.vertex_shift, buffers.index_shift), indexed);
+  if (direct)
+    return issue(seam::Run::command_for(indexed, counts_of(draw), buffers.vertex_shift, buffers.index_shift), indexed);
   issue_indirect(draw.indirect, draw.count, indexed ? sizeof(IndirectIndexedDraw) : sizeof(IndirectDraw), indexed);
 }
 

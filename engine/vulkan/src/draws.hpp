@@ -22,7 +22,8 @@ struct DynamicState {
 
 class Draws {
  public:
-  Draws(seam::Run& run, Writer& writer, Hazards& hazards) : run_(run), writer_(writer), hazards_(hazards), records_(run) {}
+  Draws(seam::Run& run, Writer& writer, Hazards& hazards)
+      : run_(run), writer_(writer), hazards_(hazards), records_(run) {}
 
   void begin_list(seam::ScratchSource& scratch);
   void end_list() { records_.end_list(); }
@@ -63,7 +64,6 @@ class Draws {
     Streams vertices{};
     seam::BufferAt indices{};
     IndexType index_type{};
-    
   };
 
   // Those of a draw, as they are bound, and the elements by which the draw makes up for that.
@@ -99,7 +99,7 @@ class Draws {
   Writer& writer_;
   Hazards& hazards_;
   VkPipelineBindPoint bind_point_{};
-  const Pipeline* pipeline_ = nullptr;  
+  const Pipeline* pipeline_ = nullptr;
   Bound bound_;
   DynamicState state_{};
   unsigned changed_ = 0;  // the bits of what has yet to be set

@@ -73,7 +73,7 @@ Result<> Group::fill_set(const SetLayout& layout, std::span<const seam::Binding>
   writes.clear();
   images.reserve(bindings.size());  // since the writes point into them
   buffers.reserve(bindings.size());
-  for (const auto& [number, type, count] : layout.bindings) {
+  for (const auto& [number, type, count, _] : layout.bindings) {
     writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, number, 0, count, type,
                       images.data() + images.size(), buffers.data() + buffers.size()});
     const bool with_sampler = type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;

@@ -84,7 +84,8 @@ void Hazards::add_wait(Wait& wait, const Epochs& earlier, Phases later) const {
 
 Wait Hazards::record(Wait wait) {
   if (wait.earlier == 0) return wait;
-  for_each(wait.earlier, [&](int first) { for_each(wait.later, [&](int second) { waited_[first][second] = epoch_; }); });
+  for_each(wait.earlier,
+           [&](int first) { for_each(wait.later, [&](int second) { waited_[first][second] = epoch_; }); });
   ++epoch_;
   return wait;
 }

@@ -27,7 +27,8 @@ class Hazards {
   void note(const seam::Use& use);
   void note_anything(Phases phases, bool writes) { next_anything_[writes] |= phases; }
 
-  // What that, in all its phases, has to wait for; the second, whatever else it may go on to use. The caller records the barrier.
+  // What that, in all its phases, has to wait for; the second, whatever else it may go on to use. The caller records
+  // the barrier.
   [[nodiscard]] Wait wait_for_noted(Phases later);
   [[nodiscard]] Wait wait_for_all(Phases later);
   // The phases in which earlier commands have touched something, waited for or not.

@@ -4,6 +4,19 @@
 
 namespace fenceline::vulkan {
 
+namespace {
+
+VkShaderStageFlags shader_stages(seam::Phases phases) {
+  const auto when = [&](seam::Phases shader, VkShaderStageFlags stage) {
+    return (phases & (shader | seam::phase::sampling(shader))) != 0 ? stage : 0;
+  };
+  return when(seam::phase::vertex, VK_SHADER_STAGE_VERTEX_BIT) |
+         when(seam::phase::fragment, VK_SHADER_STAGE_FRAGMENT_BIT) |
+         when(seam::phase::compute, VK_SHADER_STAGE_COMPUTE_BIT);
+}
+
+}  // namespace
+
 std::uint32_t sets_in_pool(const Context& context, std::size_t pools_before) {
   return context.sets_per_pool << std::min<std::size_t>(pools_before, 4);
 }
@@ -39,8 +52,9 @@ Result<const SetLayout*> Layouts::set_layout(const seam::SetLayout& declarations
   for (const seam::Declaration& declaration : declarations) {
     VkDescriptorType type = descriptor_type(declaration);
     if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && slides && counts[dynamic] < seam::Slides().size()) type = dynamic;
-    wanted.push_back({declaration.binding, type, declaration.count});
-    bindings.push_back({declaration.binding, type, declaration.count, all_stages});
+    const VkShaderStageFlags stages = shader_stages(declaration.phases);
+    wanted.push_back({declaration.binding, type, declaration.count, stages});
+    bindings.push_back({declaration.binding, type, declaration.count, stages});
     counts[type] += declaration.count;
   }
   const std::lock_guard lock(mutex_);
@@ -56,12 +70,13 @@ Result<const SetLayout*> Layouts::set_layout(const seam::SetLayout& declarations
   return &layout;
 }
 
-Result<VkPipelineLayout> Layouts::pipeline_layout(const Sets& sets, std::uint32_t pushed_bytes) {
+Result<VkPipelineLayout> Layouts::pipeline_layout(const Sets& sets, VkShaderStageFlags pushed_to,
+                                                  std::uint32_t pushed_bytes) {
   const std::lock_guard lock(mutex_);
-  VkPipelineLayout& layout = pipeline_layouts_[{sets, pushed_bytes}];
+  VkPipelineLayout& layout = pipeline_layouts_[{sets, pushed_to, pushed_bytes}];
   if (layout != VK_NULL_HANDLE) return layout;
 
-  const VkPushConstantRange push{all_stages, 0, pushed_bytes};
+  const VkPushConstantRange push{pushed_to, 0, pushed_bytes};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                         .setLayoutCount = static_cast<std::uint32_t>(sets.size()),
                                         .pSetLayouts = sets.data(),

@@ -32,6 +32,7 @@ struct SetLayout {
     std::uint32_t number;
     VkDescriptorType type;
     std::uint32_t count;
+    VkShaderStageFlags stages;  // no more than use it, since a driver may do work for each
     friend auto operator<=>(const Binding&, const Binding&) = default;
   };
 
@@ -40,8 +41,7 @@ struct SetLayout {
   DescriptorCounts counts{};
 };
 
-inline constexpr VkShaderStageFlags all_stages =
-    VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
+inline constexpr VkShaderStageFlags drawing_stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
 // One native layout for each description, for the life of the device, so that equal layouts are the same object.
 class Layouts {
@@ -53,13 +53,13 @@ class Layouts {
   ~Layouts();
 
   Result<const SetLayout*> set_layout(const seam::SetLayout& declarations);
-  Result<VkPipelineLayout> pipeline_layout(const Sets& sets, std::uint32_t pushed_bytes);
+  Result<VkPipelineLayout> pipeline_layout(const Sets& sets, VkShaderStageFlags pushed_to, std::uint32_t pushed_bytes);
 
  private:
   const Context& context_;
   std::mutex mutex_;
   std::map<std::vector<SetLayout::Binding>, SetLayout> set_layouts_;
-  std::map<std::pair<Sets, std::uint32_t>, VkPipelineLayout> pipeline_layouts_;
+  std::map<std::tuple<Sets, VkShaderStageFlags, std::uint32_t>, VkPipelineLayout> pipeline_layouts_;
 };
 
 }  // namespace fenceline::vulkan

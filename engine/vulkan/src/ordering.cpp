@@ -8,8 +8,10 @@ namespace {
 
 namespace phase = seam::phase;
 
-constexpr VkAccessFlags2 of_blocks = VK_ACCESS_2_UNIFORM_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT;
-constexpr VkAccessFlags2 target_writes = VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
+constexpr VkAccessFlags2 of_blocks =
+    VK_ACCESS_2_UNIFORM_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT;
+constexpr VkAccessFlags2 target_writes =
+    VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
 
 // In the order of the phases' bits.
 constexpr std::array<Scope, phase::count> scopes{{
@@ -21,7 +23,8 @@ constexpr std::array<Scope, phase::count> scopes{{
     {VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT},
     {VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT},
     {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT},
-    {VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
+    {VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT |
+         VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
      VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT | target_writes},
 }};
 
@@ -83,7 +86,8 @@ void Ordering::displace_targets(VkPipelineStageFlags2 earlier) {
     if (target_layout(texture) == texture.resting_layout || is_among(target, displaced_)) continue;
     const Scope touched = writes_of(hazards_.phases_of(seam::Use::of(target)) | phase::indirect);
     barriers_.change(texture, range_of(target), texture.resting_layout, target_layout(texture),
-                     {earlier | touched.stages, earlier != 0 ? all_writes.accesses : touched.accesses}, scope_of(phase::targets));
+                     {earlier | touched.stages, earlier != 0 ? all_writes.accesses : touched.accesses},
+                     scope_of(phase::targets));
     displaced_.push_back(target);
   }
 }

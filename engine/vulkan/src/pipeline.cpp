@@ -132,8 +132,9 @@ class Pipeline::Builder {
     }
     const bool has_record = plan.record.bytes() > 0;
     form.pushed_bytes = has_record ? 0 : program_.constants_bytes;
-    const auto layout =
-        descriptors_.layouts.pipeline_layout(sets, has_record ? sizeof(VkDeviceAddress) : form.pushed_bytes);
+    form.pushed_to = std::is_same_v<Desc, ComputePipelineDesc> ? +VK_SHADER_STAGE_COMPUTE_BIT : drawing_stages;
+    const auto layout = descriptors_.layouts.pipeline_layout(sets, form.pushed_to,
+                                                             has_record ? sizeof(VkDeviceAddress) : form.pushed_bytes);
     FENCELINE_TRY(layout);
     form.layout = *layout;
     return {};

@@ -26,13 +26,14 @@ class Pipeline final : public seam::MergingPipeline {
   VkPipeline handle{};
   VkPipelineLayout layout{};
   bool merges = false;
+  VkShaderStageFlags pushed_to = 0;
   std::uint32_t pushed_bytes = 0;  // of constants; 0 if they are in its record
   std::uint32_t first_stride = 0;
   // Where its own shaders go through addresses, which may lead to any buffer.
   Phases reads_by_address = 0;
   Phases writes_by_address = 0;
   std::array<const SetLayout*, max_groups> sets{};  // of those that are bound
-  unsigned bound_sets = 0;  // a bit for each of them
+  unsigned bound_sets = 0;                          // a bit for each of them
   VkDescriptorSet table{};                          // null if it has no group there
   std::uint32_t table_set = 0;
 

@@ -9,8 +9,6 @@ constexpr std::uint32_t scatter_code[] = {
 #include <scatter.comp.inc>
 };
 
-
-
 }  // namespace
 
 ScatterPipeline::~ScatterPipeline() {

@@ -31,7 +31,8 @@ Value in_recording(Core& core, Recording* recording, const Call& call, Steps ste
 }
 
 // These two are kept out of line, so that the paths without the lock save no registers for them.
-[[gnu::noinline]] BufferHandle add_transient_buffer(Core& core, Recording* open, Usage usage, const Bytes& data, Where where) {
+[[gnu::noinline]] BufferHandle add_transient_buffer(Core& core, Recording* open, Usage usage, const Bytes& data,
+                                                    Where where) {
   const Call call{"transient_buffer", where};
   return in_recording<BufferHandle>(core, open, call, [&](Lock& lock, Recording& recording) {
     core.reclaimer.catch_up_if_behind(lock);
@@ -39,7 +40,8 @@ Value in_recording(Core& core, Recording* recording, const Call& call, Steps ste
   });
 }
 
-[[gnu::noinline]] GroupHandle add_transient_group(Core& core, Recording* open, std::span<const Binding> bindings, Where where) {
+[[gnu::noinline]] GroupHandle add_transient_group(Core& core, Recording* open, std::span<const Binding> bindings,
+                                                  Where where) {
   const Call call{"transient_group", where};
   return in_recording<GroupHandle>(core, open, call, [&](Lock& lock, Recording& recording) -> Result<GroupHandle> {
     if (bindings.empty()) return GroupHandle();  // which is what a set without bindings takes
@@ -172,8 +174,9 @@ Result<seam::CommandList*> seam::Access::native(Commands& commands, Where where)
   Visit visit(core.context);
   if (!visit) return detail::device_is_dropped();
   auto* list = visit.lock.without([&] {
-    return in_recording<CommandList*>(core, commands.recording_, call,
-                                      [&](Lock& lock, Recording& recording) { return recording.lend_list(lock, call); });
+    return in_recording<CommandList*>(core, commands.recording_, call, [&](Lock& lock, Recording& recording) {
+      return recording.lend_list(lock, call);
+    });
   });
   FENCELINE_TRY(check_open(commands.recording_, call));
   if (const std::optional<Error>& failure = commands.recording_->failure()) return *failure;

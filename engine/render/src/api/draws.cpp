@@ -14,7 +14,8 @@ using detail::Recording;
   recording.in_pass(detail::PassKind::render, call, [&] { return recording.render().draw(draw, in_list, call); });
 }
 
-[[gnu::noinline, gnu::flatten]] void draw_as_written(Recording& recording, const Draw& draw, Where where, bool in_list) {
+[[gnu::noinline, gnu::flatten]] void draw_as_written(Recording& recording, const Draw& draw, Where where,
+                                                     bool in_list) {
   if (in_list || recording.pass() != detail::PassKind::render || !recording.render().try_as_written(draw))
     draw_with_every_check(recording, draw, where, in_list);
 }

@@ -71,8 +71,9 @@ auto Allocator::create_within_limit(Lock& lock, Request request, std::uint64_t e
 }
 
 Result<std::unique_ptr<seam::Buffer>> Allocator::create_buffer(Lock& lock, const BufferPool& pool,
-                                                               std::string_view name, std::uint64_t size) {
-  return create_within_limit(lock, seam::BufferRequest{name, pool.category(), pool.memory(), size}, size,
+                                                               std::string_view name, std::uint64_t size,
+                                                               bool is_block) {
+  return create_within_limit(lock, seam::BufferRequest{name, pool.category(), pool.memory(), size, 0, is_block}, size,
                              [&](const auto& request) { return context_.backend().create_buffer(request); });
 }
 
@@ -93,10 +94,10 @@ Result<Storage> Allocator::grow(Lock& lock, const StorageRequest& request) {
   // Draws merge only within a block, so meshes get large ones sooner.
   const std::uint64_t wanted = request.pool == PoolId::mesh ? std::max(3 * blocks.size(), 8 * mebibyte) : blocks.size();
   std::uint64_t size = usable(context_.within_limit(std::clamp(wanted, mebibyte, 64 * mebibyte), 16));
-  auto buffer = create_buffer(lock, blocks, "pool block", size);
+  auto buffer = create_buffer(lock, blocks, "pool block", size, true);
   while (!buffer && buffer.error().code == ErrorCode::out_of_memory && size > least) {
     size = usable(size / 8);
-    buffer = create_buffer(lock, blocks, "pool block", size);
+    buffer = create_buffer(lock, blocks, "pool block", size, true);
   }
   FENCELINE_TRY(buffer);
   ledger_.move(lock, {blocks.category(), (*buffer)->allocated_bytes}, Account::being_made, Account::pool_slack);
@@ -113,7 +114,7 @@ Result<Storage> Allocator::allocate_alone(Lock& lock, const StorageRequest& requ
   const std::uint64_t size = request.size == 0 ? binding_alignment : round_up(request.size, 4);
   const BufferPool& like = pool(request.pool);
   auto buffer = relief_.retry(lock, {"buffer", request.name, request.size},
-                              [&] { return create_buffer(lock, like, request.name, size); });
+                              [&] { return create_buffer(lock, like, request.name, size, false); });
   FENCELINE_TRY(buffer);
   const std::uint64_t bytes = (*buffer)->allocated_bytes;
   const Storage storage{.at = {buffer->release()}, .size = request.size, .bytes = bytes, .category = like.category()};

@@ -110,7 +110,7 @@ class Allocator {
   template <class Request, class Create>
   auto create_within_limit(Lock& lock, Request request, std::uint64_t estimate, Create create);
   Result<std::unique_ptr<seam::Buffer>> create_buffer(Lock& lock, const BufferPool& pool, std::string_view name,
-                                                      std::uint64_t size);
+                                                      std::uint64_t size, bool is_block);
   Result<Storage> grow(Lock& lock, const StorageRequest& request);
   Result<Storage> allocate_in_new_block(Lock& lock, const StorageRequest& request);
   Result<Storage> allocate_alone(Lock& lock, const StorageRequest& request);

@@ -33,7 +33,7 @@ DeferredDraws::Bucket* DeferredDraws::bucket_for(std::uint64_t state, PipelineHa
   if (place == buckets_.size()) {
     const auto rank = static_cast<std::uint32_t>(std::ranges::find(pipelines_, pipeline) - pipelines_.begin());
     if (rank == pipelines_.size()) pipelines_.push_back(pipeline);
-    
+
     buckets_.push_back({state, rank, none, none});
   }
   return &buckets_[place];

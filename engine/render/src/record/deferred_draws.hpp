@@ -36,8 +36,6 @@ class DeferredDraws {
     std::uint32_t next;
   };
 
-  
-
   void issue_buckets(seam::CommandList& list);
 
   std::uint64_t first_state_ = 0;

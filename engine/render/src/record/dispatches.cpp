@@ -21,7 +21,8 @@ Result<> encode_dispatch(Stream& stream, const Dispatch& dispatch, const Call& c
   const auto& [x, y, z] = resolved.workgroups = dispatch.workgroups;
   if (dispatch.indirect.buffer) {
     const Storage* storage = nullptr;
-    FENCELINE_TRY(resolve_buffer(stream, dispatch.indirect, {Usage::indirect, 4, sizeof(Workgroups)}, resolved.indirect, storage, call));
+    FENCELINE_TRY(resolve_buffer(stream, dispatch.indirect, {Usage::indirect, 4, sizeof(Workgroups)}, resolved.indirect,
+                                 storage, call));
   } else if (std::max({x, y, z}) > most) {
     return misuse(call, x, "x", y, "x", z, " workgroups are too many; this device takes ", most, " along each axis");
   } else if (std::min({x, y, z}) == 0) {

@@ -9,7 +9,9 @@ inline bool is_indirect(const Draw& draw) { return static_cast<bool>(draw.indire
 inline bool has_count(const Draw& draw) { return draw.count != no_count; }
 
 // Direct, with a count, and not empty.
-inline bool is_plain(const Draw& draw) { return !is_indirect(draw) && has_count(draw) && draw.count != 0 && draw.instances != 0; }
+inline bool is_plain(const Draw& draw) {
+  return !is_indirect(draw) && has_count(draw) && draw.count != 0 && draw.instances != 0;
+}
 
 inline BufferUse use_through(const StreamLayout& stream, std::uint64_t last_element) {
   return {Usage::vertex, 4, last_element * stream.stride + stream.used_bytes};

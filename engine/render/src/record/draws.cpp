@@ -15,7 +15,8 @@ std::string describe(const TargetLayout& layout) {
 
 }  // namespace
 
-bool RenderEncoder::find_slowly(BufferSlice slice, Usage usage, std::uint32_t alignment, std::uint64_t size, seam::BufferAt& at) {
+bool RenderEncoder::find_slowly(BufferSlice slice, Usage usage, std::uint32_t alignment, std::uint64_t size,
+                                seam::BufferAt& at) {
   const Storage* storage = nullptr;
   if (!look_up(stream_, slice, {usage, alignment, size}, storage)) return false;
   at = storage->plus(slice.offset);
@@ -38,8 +39,8 @@ Error RenderEncoder::explain_pipeline(PipelineHandle handle, const Call& call) {
   const bool indirect = is_indirect(draw);
   const auto resolve = [&](BufferSlice slice, BufferUse use, seam::BufferAt& at) {
     // An indirect draw's counts are hidden too, and have to be 0 if there are no vertices.
-    if (indirect && use.usage != Usage::indirect &&
-                                          look_up(stream_, slice, {use.usage, 1, 0}, storage) && storage->size == 0) {
+    if (indirect && use.usage != Usage::indirect && look_up(stream_, slice, {use.usage, 1, 0}, storage) &&
+        storage->size == 0) {
       resolved_.count = 0;
     }
     if (resolved_.count == 0) use.size = 0;

@@ -65,12 +65,12 @@ void note_read(Stream& stream, const Storage& storage, std::uint64_t offset, Usa
                                 : seam::Use::of(storage.at, offset, storage.size - offset, seam::phase::vertex, false));
 }
 
-Result<> check_watched(Stream& stream, const Groups& groups, const Forms& forms, std::span<const seam::Subresource> targets,
-                       std::uint64_t resize_count, const Call& call) {
+Result<> check_watched(Stream& stream, const Groups& groups, const Forms& forms,
+                       std::span<const seam::Subresource> targets, std::uint64_t resize_count, const Call& call) {
   Uses& uses = stream.uses;
   for (std::uint32_t set = 0; set < max_groups; ++set) {
     if (forms[set] == nullptr || forms[set]->watched.empty()) continue;
-    
+
     for (const auto& [binding, use] : forms[set]->watched) {
       stream.lists.open()->note(use);
       if (binding->type == BindingType::storage_buffer || binding->type == BindingType::uniform_buffer) {

@@ -19,7 +19,8 @@ inline bool lies_well(BufferSlice slice, const BufferUse& use, std::uint64_t buf
 }
 
 // Tells the list of a read from a buffer that shaders can write. Only an indirect buffer's range is known.
-[[gnu::noinline]] void note_read(Stream& stream, const Storage& storage, std::uint64_t offset, Usage usage, std::uint64_t size);
+[[gnu::noinline]] void note_read(Stream& stream, const Storage& storage, std::uint64_t offset, Usage usage,
+                                 std::uint64_t size);
 
 // Finds the storage of a live buffer, and returns whether it allows a use.
 [[gnu::always_inline]] inline bool look_up(Stream& stream, BufferSlice slice, const BufferUse& use,
@@ -40,7 +41,8 @@ inline bool lies_well(BufferSlice slice, const BufferUse& use, std::uint64_t buf
   return group != nullptr ? group->form_for(layout) : nullptr;
 }
 
-[[gnu::always_inline]] inline bool needs_watching(const Uses& uses, const GroupForm& form, const PipelineFacts& pipeline) {
+[[gnu::always_inline]] inline bool needs_watching(const Uses& uses, const GroupForm& form,
+                                                  const PipelineFacts& pipeline) {
   return !form.watched.empty() && (pipeline.compute || pipeline.writes || !uses.is_checked(form));
 }
 
@@ -61,11 +63,12 @@ using Forms = std::array<const GroupForm*, max_groups>;
 Result<const GroupForm*> add_form(Stream& stream, const FormRequest& request, const Call& call);
 
 // Fails if the groups name what the pass draws to, or sample a mip that is written through them. Notes what they use.
-Result<> check_watched(Stream& stream, const Groups& groups, const Forms& forms, std::span<const seam::Subresource> targets,
-                       std::uint64_t resize_count, const Call& call);
+Result<> check_watched(Stream& stream, const Groups& groups, const Forms& forms,
+                       std::span<const seam::Subresource> targets, std::uint64_t resize_count, const Call& call);
 
 [[gnu::always_inline]] inline Result<> resolve_buffer(Stream& stream, BufferSlice slice, const BufferUse& use,
-                                                      seam::BufferAt& resolved, const Storage*& storage, const Call& call) {
+                                                      seam::BufferAt& resolved, const Storage*& storage,
+                                                      const Call& call) {
   storage = nullptr;
   if (!look_up(stream, slice, use, storage)) [[unlikely]]
     return explain_buffer(stream.uses, slice, use, storage, call);
@@ -90,7 +93,7 @@ template <class Command>
   const std::uint64_t resize_count = pipeline.writes ? stream.services.buffers.resize_count() : 0;
   bool watched = false;
   forms = {};
-  
+
   for (std::uint32_t set = 0; set < pipeline.set_count; ++set) {
     if (form.sets[set] == nullptr) continue;
     const seam::Slides* slides = nullptr;

@@ -54,7 +54,7 @@ class Lists {
     std::vector<seam::CommandList*> sequence;
     std::vector<TimedPass> timed_passes;
     std::uint32_t timers_in_open_list = 0;
-    bool has_passes = false;  // the open list
+    bool has_passes = false;                          // the open list
     std::optional<std::size_t> first_with_swapchain;  // in the sequence
   };
 

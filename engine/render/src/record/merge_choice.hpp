@@ -8,7 +8,8 @@
 
 namespace fenceline::detail {
 
-// A hash of all that would make a merged draw end the run before it; always odd. Two states with one hash only cost time.
+// A hash of all that would make a merged draw end the run before it; always odd. Two states with one hash only cost
+// time.
 [[gnu::always_inline]] inline std::uint64_t state_of(const Draw& draw, const seam::Draw& resolved,
                                                      const PipelineFacts& pipeline) {
   std::uint64_t hash =
@@ -25,9 +26,10 @@ namespace fenceline::detail {
   return hash | 1;
 }
 
-// Chooses between the two forms of a pipeline, for the draws of one recording. The form as written costs the GPU least, and
-// a change of form costs a bind. So merging starts once enough draws could have shared a run to pay for that, and stops
-// when runs keep ending early. A pass starts afresh, unless it does so with the first or the last pipeline of the pass before it.
+// Chooses between the two forms of a pipeline, for the draws of one recording. The form as written costs the GPU least,
+// and a change of form costs a bind. So merging starts once enough draws could have shared a run to pay for that, and
+// stops when runs keep ending early. A pass starts afresh, unless it does so with the first or the last pipeline of the
+// pass before it.
 class MergeChoice {
  public:
   static constexpr std::uint32_t draws_before_merging = 16;

@@ -65,7 +65,8 @@ class OpenRun {
 
 [[gnu::always_inline]] inline bool OpenRun::has_bound_groups(const Draw& draw) const {
   for (const BoundSet& last : bound_sets_) {
-    if (draw.groups[last.index] != last.handle || last.forms->load(std::memory_order_relaxed) != last.newest) [[unlikely]]
+    if (draw.groups[last.index] != last.handle || last.forms->load(std::memory_order_relaxed) != last.newest)
+        [[unlikely]]
       return false;
   }
   return true;
@@ -122,8 +123,8 @@ template <class Source>
 template <class Source, bool indexed>
 inline bool OpenRun::join(Stream& stream, const Draw& draw) {
   if (pipeline_->destroyed.load(std::memory_order_relaxed) || !is_plain(draw) ||
-      !has_constants_for(pipeline_->facts, draw.constants) || !has_bound_groups(draw) ||
-      !put_groups(stream, draw)) [[unlikely]] {
+      !has_constants_for(pipeline_->facts, draw.constants) || !has_bound_groups(draw) || !put_groups(stream, draw))
+      [[unlikely]] {
     return false;
   }
   Source source(stream);
@@ -139,7 +140,8 @@ inline bool OpenRun::join(Stream& stream, const Draw& draw) {
     const Geometry* geometry = source.find(draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count));
     if (geometry == nullptr || run.indices != seam::BufferAt{geometry->buffer, 0}) [[unlikely]]
       return false;
-    index_shift = static_cast<std::uint32_t>(geometry->offset + draw.indices.offset) >> index_bytes(draw.index_type) / 2;
+    index_shift =
+        static_cast<std::uint32_t>(geometry->offset + draw.indices.offset) >> index_bytes(draw.index_type) / 2;
   } else if (run.indices.buffer != nullptr) [[unlikely]] {
     return false;
   }

@@ -27,11 +27,13 @@ namespace fenceline::detail {
   if (!indexed) {
     resolved_.indices = {};
   } else if (draw.index_type > IndexType::uint32 || !indices_can_reach_a_vertex(draw) ||
-             !allows(draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count), resolved_.indices)) [[unlikely]] {
+             !allows(draw.indices, index_use(draw, std::uint64_t{draw.first} + draw.count), resolved_.indices))
+      [[unlikely]] {
     return false;
   }
   for (std::uint32_t index = 0; index < pipeline.stream_count; ++index) {
-    if (!allows(draw.vertices.streams[index], stream_use(draw, pipeline.streams[index], indexed), resolved_.vertices[index])) [[unlikely]]
+    if (!allows(draw.vertices.streams[index], stream_use(draw, pipeline.streams[index], indexed),
+                resolved_.vertices[index])) [[unlikely]]
       return false;
   }
   return true;
@@ -43,9 +45,9 @@ namespace fenceline::detail {
   if (found == nullptr || !fits_targets(found->facts)) [[unlikely]]
     return false;
   const PipelineFacts& pipeline = found->facts;
-  
-  if (!is_plain(draw) ||
-      !has_constants_for(pipeline, draw.constants) || !try_groups(draw, pipeline) || !try_buffers(draw, pipeline)) [[unlikely]] {
+
+  if (!is_plain(draw) || !has_constants_for(pipeline, draw.constants) || !try_groups(draw, pipeline) ||
+      !try_buffers(draw, pipeline)) [[unlikely]] {
     return false;
   }
   resolved_.pipeline = pipeline.as_written.native;

@@ -104,7 +104,8 @@ void Recording::end_pass() {
     case PassKind::render: render_.end(); break;
     case PassKind::compute: stream_.lists.open()->end_compute(); break;
     case PassKind::copy:
-      if (const Result<> followed = stream_.failure ? Result<>() : follow_swapchain(); !followed) fail(followed.error());
+      if (const Result<> followed = stream_.failure ? Result<>() : follow_swapchain(); !followed)
+        fail(followed.error());
       copies_.end();
       break;
     case PassKind::none: break;
@@ -142,8 +143,13 @@ Result<> Recording::append(Lock& lock, Recording& part, const Call& call) {
     fail(misuse(call, "the commands use a backbuffer, so they must be appended to its frame"));
   if (stream_.failure) return *stream_.failure;
   uses.release_swapchain();  // its own frame keeps it
-  return Work{opening_.label.queue, stream_.lists.sequence(), uses.after(), nullptr,
-              uses.writes(),        opening_.label.where, stream_.lists.count_without_swapchain()};
+  return Work{opening_.label.queue,
+              stream_.lists.sequence(),
+              uses.after(),
+              nullptr,
+              uses.writes(),
+              opening_.label.where,
+              stream_.lists.count_without_swapchain()};
 }
 
 void Recording::discard(Lock& lock) {

@@ -83,9 +83,7 @@ class alignas(64) Recording {
   // Readies it, and its parts, to be closed without a submission.
   void discard(Lock& lock);
   // With the ticket of its submission, or with none.
-  void close(const Held& held, std::optional<Ticket> ticket) {
-    stream_.close(held, ticket, opening_.label.where);
-  }
+  void close(const Held& held, std::optional<Ticket> ticket) { stream_.close(held, ticket, opening_.label.where); }
 
   // Whether the times of its passes are those for Device::pass_times.
   void publish_times() { opening_.publishes_times = true; }

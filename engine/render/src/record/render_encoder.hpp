@@ -13,13 +13,15 @@ class RenderEncoder {
   explicit RenderEncoder(Stream& stream) : stream_(stream), targets_(stream.uses) {}
 
   // Checks the targets of a pass, which `begin` then starts in the open list.
-  Result<seam::RenderPass> resolve(const RenderPassDesc& desc, const Call& call) { return targets_.resolve(desc, call); }
+  Result<seam::RenderPass> resolve(const RenderPassDesc& desc, const Call& call) {
+    return targets_.resolve(desc, call);
+  }
   void begin(seam::RenderPass& pass, std::string_view name);
   void end();
 
   [[nodiscard]] OpenRun& run() { return run_; }
-  // Records a direct draw that passes its checks, and that there is no reason to merge. Anything else, right or wrong, is
-  // left to the caller. See record/plain_draws.hpp.
+  // Records a direct draw that passes its checks, and that there is no reason to merge. Anything else, right or wrong,
+  // is left to the caller. See record/plain_draws.hpp.
   bool try_as_written(const Draw& draw);
   // The full path: it takes any draw, and says what is wrong with one. One that may be reordered may be deferred.
   Result<> draw(const Draw& draw, bool may_reorder, const Call& call);
@@ -77,7 +79,7 @@ class RenderEncoder {
   Pass pass_;
   MergeChoice choice_;
   bool streams_allow_merging_ = true;  // of the draw in hand
-  seam::Draw resolved_;  // kept, since clearing a new one would cost as much as filling it
+  seam::Draw resolved_;                // kept, since clearing a new one would cost as much as filling it
   Forms forms_{};
   Targets targets_;
   DeferredDraws deferred_;

@@ -37,7 +37,8 @@ class ReadyGeometry {
     const Geometry* geometry = ready_.find(slice.buffer);
     if (geometry == nullptr) [[unlikely]]
       return nullptr;
-    return lies_well(slice, use, use.usage == Usage::index ? geometry->index_bytes : geometry->vertex_bytes) ? geometry : nullptr;
+    return lies_well(slice, use, use.usage == Usage::index ? geometry->index_bytes : geometry->vertex_bytes) ? geometry
+                                                                                                             : nullptr;
   }
 
  private:

@@ -50,9 +50,10 @@ class TransientBuffers {
   [[gnu::always_inline]] BufferHandle cut(Usage usage, const Bytes& data, std::byte*& target) {
     if (page_ == nullptr || page_->is_full() || data.size() > largest || !is_some_of(usage, buffer_usages)) [[unlikely]]
       return {};
-    const std::uint64_t offset = has(usage, Usage::uniform | Usage::storage)
-                                     ? round_up(rest_.at.offset, binding_alignment)
-                                     : round_up(rest_.at.offset, Buffers::alignment_for({.usage = usage, .data = data}));
+    const std::uint64_t offset =
+        has(usage, Usage::uniform | Usage::storage)
+            ? round_up(rest_.at.offset, binding_alignment)
+            : round_up(rest_.at.offset, Buffers::alignment_for({.usage = usage, .data = data}));
     const std::uint64_t bytes = std::max<std::uint64_t>(data.size(), 1);  // not even an empty one can be bound without
     if (offset + bytes > rest_.end) [[unlikely]]
       return {};

@@ -20,8 +20,10 @@ Result<BufferHandle> Transients::add_buffer(Lock& lock, PoolId pool, const Buffe
   return with_reserve(lock, request.size, [&] { return services_.buffers.add(lock, request, desc.usage, origin); });
 }
 
-[[gnu::flatten]] Result<BufferHandle> Transients::add_buffer(Lock& lock, Usage usage, std::uint64_t size, const Call& call) {
-  auto buffer = add_buffer(lock, PoolId::dynamic, {.name = name, .usage = usage, .size = size}, {name, call.where, true});
+[[gnu::flatten]] Result<BufferHandle> Transients::add_buffer(Lock& lock, Usage usage, std::uint64_t size,
+                                                             const Call& call) {
+  auto buffer =
+      add_buffer(lock, PoolId::dynamic, {.name = name, .usage = usage, .size = size}, {name, call.where, true});
   if (buffer) state_.buffers.push_back(*buffer);
   return buffer;
 }

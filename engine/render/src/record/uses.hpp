@@ -55,7 +55,9 @@ class Uses {
   // What a form watches has to be looked at only once in a render pass, unless the pipeline writes.
   void begin_render() { checked_forms_.clear(); }
   void note_checked(const GroupForm& form) { checked_forms_.add(seam::mix(0, &form)); }
-  [[nodiscard]] bool is_checked(const GroupForm& form) const { return checked_forms_.find(seam::mix(0, &form)).has_value(); }
+  [[nodiscard]] bool is_checked(const GroupForm& form) const {
+    return checked_forms_.find(seam::mix(0, &form)).has_value();
+  }
 
   void note_write(BufferHandle buffer, std::uint64_t resize_count) {
     if (state_.writes.empty() || state_.writes.back().buffer != buffer) state_.writes.push_back({buffer, resize_count});

@@ -84,19 +84,18 @@ class Buffers {
  private:
   [[gnu::always_inline]] BufferHandle add_slot(const Held& held, const Storage& storage, std::uint32_t alignment,
                                                Usage usage, const Origin& origin) {
-    const BufferHandle buffer = resources_.of<BufferKind>().add(held, origin, [&](const Shared<BufferKind>& place, auto&) {
-      return Shared<BufferKind>{
-          .storage = &place.first_storage, .usage = usage, .alignment = alignment, .first_storage = storage};
-    });
+    const BufferHandle buffer =
+        resources_.of<BufferKind>().add(held, origin, [&](const Shared<BufferKind>& place, auto&) {
+          return Shared<BufferKind>{
+              .storage = &place.first_storage, .usage = usage, .alignment = alignment, .first_storage = storage};
+        });
     if (!has(usage, Usage::storage) && Geometry::can_describe(storage))
- resources_.ready_buffers().add(held, buffer, Geometry::of(storage, usage));
+      resources_.ready_buffers().add(held, buffer, Geometry::of(storage, usage));
     return buffer;
   }
   Result<BufferHandle> add_slowly(Lock& lock, const StorageRequest& request, Usage usage, const Origin& origin);
 
   static PoolId pool_for(Usage usage) { return has(usage, Usage::uniform) ? PoolId::uniform : PoolId::mesh; }
-
-  
 
   [[nodiscard]] bool is_allowed_size(std::uint64_t size) const {
     return size > 0 && size <= context_.info().limits.buffer_bytes;

@@ -130,7 +130,8 @@ Result<const GroupForm*> GroupBuilder::try_add_form(Lock& lock, const FormReques
     SyncPoint arrival;
     group.arrival.add_to(arrival);
     if (form.watched.empty() && arrival.is_start() && !std::exchange(state.was_ready[layout->in_record], true))
-      resources_.ready_groups()[layout->in_record].add(lock, handle, {layout, form.units, form.native.get(), form.ranks});
+      resources_.ready_groups()[layout->in_record].add(lock, handle,
+                                                       {layout, form.units, form.native.get(), form.ranks});
   } else {
     stores_.group_forms.retire(lock, &form);  // it broke meanwhile, so this use is its last
   }

@@ -28,7 +28,7 @@ class Parts : Retirer {
       return Handle<Kind>(first_.bits() + index);
     }
 
-   // For that thread too. Null unless the handle is on this page.
+    // For that thread too. Null unless the handle is on this page.
     [[nodiscard, gnu::always_inline]] const Part* find(Handle<Kind> handle) const {
       const std::uint64_t index = handle.bits() - first_.bits();
       return index < count_.load(std::memory_order_relaxed) ? &(*parts_)[index] : nullptr;

@@ -29,8 +29,6 @@ struct Geometry {
   }
 };
 
-
-
 // Of a group's form.
 struct ReadyForm {
   const FormLayout* layout = nullptr;
@@ -67,8 +65,8 @@ class Ready {
   const std::unique_ptr<std::array<Entry, capacity>> entries_ = std::make_unique<std::array<Entry, capacity>>();
 };
 
-// Only for live resources that ask nothing more of a draw: the GPU does not write them or what they name, no other queue
-// fills that, and it has never moved.
+// Only for live resources that ask nothing more of a draw: the GPU does not write them or what they name, no other
+// queue fills that, and it has never moved.
 using ReadyBuffers = Ready<BufferKind, Geometry, 1 << 15>;
 // The first form of a group that is bound, and the first that is in a record.
 struct ReadyGroups : std::array<Ready<GroupKind, ReadyForm, 1 << 13>, 2> {

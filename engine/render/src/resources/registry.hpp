@@ -19,7 +19,8 @@ namespace fenceline::detail {
 // If groups can name it, `Shared` has an `arrival`.
 // It may also have `footprint(shared)`, to be listed among the largest resources; and `is_whole(shared)` with
 // `why_broken(guarded)`, if it can become unusable while its handle lives.
-// A kind with a `Part` has handles of resources/parts.hpp too. Each has `whole` and `shared()`, and all else is its whole's.
+// A kind with a `Part` has handles of resources/parts.hpp too. Each has `whole` and `shared()`, and all else is its
+// whole's.
 template <class Kind>
 struct Traits;
 
@@ -97,7 +98,9 @@ class Registry final : Retirer {
   }
   [[nodiscard]] Shared<Kind>& edit(const Held&, Handle<Kind> handle) { return pool_.at(whole_of(handle)).shared; }
   [[nodiscard]] Guarded<Kind>& guarded(const Held&, Handle<Kind> handle) { return pool_.at(whole_of(handle)).guarded; }
-  [[nodiscard]] Dependents& dependents(const Held&, Handle<Kind> handle) { return pool_.at(whole_of(handle)).dependents; }
+  [[nodiscard]] Dependents& dependents(const Held&, Handle<Kind> handle) {
+    return pool_.at(whole_of(handle)).dependents;
+  }
   [[nodiscard]] const Provenance& provenance(const Held&, Handle<Kind> handle) const { return provenance_of(handle); }
   [[nodiscard]] const std::string& name(Handle<Kind> handle) const { return provenance_of(handle).name; }
 

@@ -17,12 +17,13 @@ void MergeTrial::add(const Frame& frame) {
 
 void MergeTrial::judge(const Frame& usual) {
   constexpr Duration saving_of_a_draw(100);
-  constexpr Duration least_wait = std::chrono::microseconds(200);  // below this, waking up is most of a wait
+  constexpr Duration least_wait = std::chrono::microseconds(50);  // below this, waking up is most of a wait
   constexpr std::uint32_t longest_rest = 256;
   if (rest_ > 0) --rest_;
   switch (state_) {
     case State::merging:
-      if (rest_ > 0 || usual.merged_draws == 0 || usual.wait < std::max(least_wait, usual.merged_draws * saving_of_a_draw))
+      if (rest_ > 0 || usual.merged_draws == 0 ||
+          usual.wait < std::max(least_wait, usual.merged_draws * saving_of_a_draw))
         return;
       state_ = State::trying_as_written;
       period_ = usual.period;

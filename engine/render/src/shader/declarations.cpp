@@ -142,8 +142,8 @@ Result<> find_declarations(seam::Program& program) {
         return fault(", but no group can hold ", what);
       declaration.written = variable.written && (declaration.type == BindingType::storage_buffer ||
                                                  declaration.type == BindingType::storage_texture);
-      declaration.phases = declaration.type == BindingType::sampled_texture ? seam::phase::sampling(stage.phase())
- : declaration.type == BindingType::sampler ? 0 : stage.phase();
+      const bool samples = declaration.type == BindingType::sampled_texture || declaration.type == BindingType::sampler;
+      declaration.phases = samples ? seam::phase::sampling(stage.phase()) : stage.phase();
       const auto [known, is_new] = sets[*variable.set].emplace(variable.binding, declaration);
       if (const Declaration first = known->second; !is_new && !combine(known->second, declaration))
         return fault(" a second time, with another type: ", describe(declaration), " after ", describe(first),

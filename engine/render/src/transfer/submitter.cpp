@@ -20,7 +20,8 @@ Result<Ticket> Submitter::submit(Lock& lock, const Turn& turn, const Work& work)
   const auto uploads = sets_.take_outgoing(lock, turn, work.queue);
   const Ticket ticket = timelines_.take_next(lock, work.queue);
 
-  seam::Submission submission{work.queue, work.lists, ticket.value, work.after, work.swapchain, work.lists_without_swapchain};
+  seam::Submission submission{work.queue, work.lists,     ticket.value,
+                              work.after, work.swapchain, work.lists_without_swapchain};
   for (const auto& set : uploads) submission.after.include(set->after);
   FENCELINE_TRY(order_after_other_queues(lock, submission));
   if (const Result<> sent = lock.without([&] { return send(submission, uploads); }); !sent)

@@ -78,7 +78,11 @@ struct Shape {
 class Decoder {
  public:
   Decoder(Editor& editor, const PulledAttribute& source, Id address, Id scalar)
-      : editor_(editor), encoding_(*encoding_of(source.attribute.format)), word_count_(format_info(source.attribute.format).bytes / 4), rounds_(source.rounds), scalar_(scalar) {
+      : editor_(editor),
+        encoding_(*encoding_of(source.attribute.format)),
+        word_count_(format_info(source.attribute.format).bytes / 4),
+        rounds_(source.rounds),
+        scalar_(scalar) {
     const Id type = word_count_ > 1 ? editor.words_type(word_count_) : word_;
     const Id pointer = editor.value(OpBitcast, editor.pointer(StorageClass::PhysicalStorageBuffer, type), {address});
     words_ = editor.value(OpLoad, type, {pointer, static_cast<Word>(spv::MemoryAccessMask::Aligned), 4});
@@ -86,7 +90,10 @@ class Decoder {
 
   Id component(Word index) {
     const auto [number, bits, count] = encoding_;
-    if (index >= count) return index != 3 ? as_scalar(editor_.constant(0)) : number == Number::whole ? as_scalar(editor_.constant(1)) : real(1);
+    if (index >= count)
+      return index != 3                ? as_scalar(editor_.constant(0))
+             : number == Number::whole ? as_scalar(editor_.constant(1))
+                                       : real(1);
 
     const Word start = index * bits % 32;
     const Word width = std::min(bits, 32 - start);
@@ -120,8 +127,8 @@ class Decoder {
     editor_.decorate(result, Decoration::NoContraction);
     return result;
   }
-  // To the bit as the device would fetch it, since a shader may scale it back and truncate. A division may be off by more,
-  // but the sum of an exact product and a small one is the rounded quotient, for every value of every format.
+  // To the bit as the device would fetch it, since a shader may scale it back and truncate. A division may be off by
+  // more, but the sum of an exact product and a small one is the rounded quotient, for every value of every format.
   Id fraction(Op convert, Id field, Word bits) {
     const Id whole = editor_.value(convert, scalar_, {field});
     const double step = 1.0 / (1U << bits);
@@ -157,7 +164,8 @@ bool can_pull(const seam::Stage& vertex, const PulledAttributes& pulled) {
     const Shape shape(module, variable);
     if (!shape.is_plain() || !movable.contains(variable.id)) return false;
     for (Word location = shape.location; location - shape.location < shape.columns; ++location) {
-      const auto encoding = pulled.contains(location) ? encoding_of(pulled.at(location).attribute.format) : std::nullopt;
+      const auto encoding =
+          pulled.contains(location) ? encoding_of(pulled.at(location).attribute.format) : std::nullopt;
       if (!encoding || (encoding->number == Number::whole) != (shape.scalar.op == OpTypeInt)) return false;
       if (!encoding->is_exact()) inexact.push_back(variable.id);
       ++columns;
@@ -177,7 +185,8 @@ Id emit_pull(Editor& editor, const Module& module, const seam::Variable& variabl
     Decoder decoder(editor, source, address_of(source), shape.scalar[0]);
     Words rows;
     while (rows.size() < shape.rows) rows.push_back(decoder.component(shape.first_component + rows.size()));
-    columns.push_back(shape.column.op == OpTypeVector ? editor.value(OpCompositeConstruct, shape.column[0], rows) : rows[0]);
+    columns.push_back(shape.column.op == OpTypeVector ? editor.value(OpCompositeConstruct, shape.column[0], rows)
+                                                      : rows[0]);
   }
   return shape.column[0] == variable.type ? columns[0] : editor.value(OpCompositeConstruct, variable.type, columns);
 }

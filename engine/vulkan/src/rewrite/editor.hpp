@@ -47,7 +47,8 @@ class Editor {
 
   // The lesser of two integers, taken as unsigned.
   Id at_most(Id integer, Id first, Id second) {
-    return value(Op::OpSelect, integer, {value(Op::OpULessThan, type(Op::OpTypeBool, {}), {first, second}), first, second});
+    return value(Op::OpSelect, integer,
+                 {value(Op::OpULessThan, type(Op::OpTypeBool, {}), {first, second}), first, second});
   }
 
   [[nodiscard]] Words finish() const;

@@ -39,8 +39,6 @@ std::uint8_t units_for(const seam::SetLayout& layout, const Room& room, bool tak
   return units <= RecordLayout::most_units ? static_cast<std::uint8_t>(units) : 0;
 }
 
-
-
 bool uses_table(const seam::SetLayout& layout) {
   return std::ranges::any_of(layout, is_in_table, &seam::Declaration::type);
 }
@@ -72,9 +70,12 @@ bool can_shift(std::span<const VertexStream> bound) {
 // One first-vertex places one stream. The shader reads any others by address, or else they are all bound.
 void place_streams(const seam::Stage& vertex, std::span<const VertexStream> streams, const Room& room, Plan& plan) {
   std::size_t bound = streams.empty() || streams[0].per_instance ? 0 : 1;
-  seam::for_each_attribute(streams, [&](const VertexAttribute& attribute, std::uint32_t location, std::uint32_t stream) {
-    if (stream >= bound) plan.pulled[location] = {attribute, stream, streams[stream].stride, streams[stream].per_instance, room.rounds_fractions};
-  });
+  seam::for_each_attribute(streams,
+                           [&](const VertexAttribute& attribute, std::uint32_t location, std::uint32_t stream) {
+                             if (stream >= bound)
+                               plan.pulled[location] = {attribute, stream, streams[stream].stride,
+                                                        streams[stream].per_instance, room.rounds_fractions};
+                           });
   if (!plan.pulled.empty() && !can_pull(vertex, plan.pulled)) plan.pulled.clear();
   if (plan.pulled.empty()) bound = streams.size();
   plan.record.bound_streams = static_cast<std::uint8_t>(bound);
@@ -85,7 +86,8 @@ void place_streams(const seam::Stage& vertex, std::span<const VertexStream> stre
 }  // namespace
 
 Result<Plan> plan_as_written(const seam::Program& program, std::span<const VertexStream> streams, const Room& room) {
-  Plan plan{.record = {.shifts_vertices = can_shift(streams), .bound_streams = static_cast<std::uint8_t>(streams.size())}};
+  Plan plan{
+      .record = {.shifts_vertices = can_shift(streams), .bound_streams = static_cast<std::uint8_t>(streams.size())}};
   for (const seam::Variable& variable : program.stages[0].variables)
     plan.record.shifts_vertices &= role_of(program.stages[0].module, variable) != Role::vertex_index;
 

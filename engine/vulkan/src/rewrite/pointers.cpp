@@ -8,8 +8,6 @@ namespace {
 
 using enum Op;
 
-
-
 bool is_sized_by_its_block(const Module& module, const Instruction& type) {
   return type.op == OpTypeRuntimeArray && module.decoration(type[0], Decoration::ArrayStride).value_or(0) > 0;
 }
@@ -18,8 +16,8 @@ bool is_sized_by_its_block(const Module& module, const Instruction& type) {
 bool can_follow(const Module& module, const Instruction& chain) {
   Instruction type = module.definition(module.type_of(chain[2])[2]);
   for (const Id index : chain.from(3)) {
-    const bool has_length =
-        type.op == OpTypeVector || type.op == OpTypeMatrix || is_sized_by_its_block(module, type) || (type.op == OpTypeArray && module.constant(type[2]));
+    const bool has_length = type.op == OpTypeVector || type.op == OpTypeMatrix || is_sized_by_its_block(module, type) ||
+                            (type.op == OpTypeArray && module.constant(type[2]));
     if (module.type_of(index).op != OpTypeInt ||
         !(type.op == OpTypeStruct ? module.constant(index).has_value() : has_length))
       return false;
@@ -28,12 +26,12 @@ bool can_follow(const Module& module, const Instruction& chain) {
   return true;
 }
 
-
-
 bool is_known_use(const Module& module, const seam::Variable& variable, const Instruction& use, std::size_t operand) {
   switch (role_of(module, variable)) {
     case Role::block:
-      if (use.op == OpArrayLength) return is_sized_by_its_block(module, module.definition(module.definition(module.type_of(use[2])[2])[std::size_t{use[3]} + 1]));
+      if (use.op == OpArrayLength)
+        return is_sized_by_its_block(
+            module, module.definition(module.definition(module.type_of(use[2])[2])[std::size_t{use[3]} + 1]));
       [[fallthrough]];
     case Role::attribute:
       return use.op == OpLoad || use.op == OpCopyObject ||

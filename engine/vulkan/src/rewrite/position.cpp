@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-
-
 namespace fenceline::vulkan::rewrite {
 namespace {
 
@@ -14,7 +12,8 @@ class Influence {
  public:
   static constexpr Id position = 0;
 
-  explicit Influence(const seam::Stage& stage) : module_(stage.module), next_node_(module_.bound()), has_storage_writes_(stage.stores()) {
+  explicit Influence(const seam::Stage& stage)
+      : module_(stage.module), next_node_(module_.bound()), has_storage_writes_(stage.stores()) {
     for (const std::span<const Instruction> function : module_.reached()) {
       for (const Instruction& instruction : function) {
         if (!module_.is_debug_info(instruction)) follow(instruction, function[0][1]);
@@ -41,8 +40,7 @@ class Influence {
     const Instruction type = module_.type_of(value);
     const StorageClass storage{type[1]};
     return type.op == OpTypePointer && storage != StorageClass::PushConstant && storage != StorageClass::Input &&
-           storage != StorageClass::UniformConstant &&
-           (storage != StorageClass::Uniform || has_storage_writes_);
+           storage != StorageClass::UniformConstant && (storage != StorageClass::Uniform || has_storage_writes_);
   }
 
   void follow(const Instruction& instruction, Id function) {

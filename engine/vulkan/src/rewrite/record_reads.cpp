@@ -13,13 +13,17 @@ RecordReads::RecordReads(Editor& editor, const seam::Program& program, const sea
   const seam::RecordLayout& record = plan.record;
   for (const seam::Variable& variable : stage.variables) {
     const Role role = role_of(stage.module, variable);
-    const bool moves = variable.set          ? record.units[*variable.set] > 0
-                       : role == Role::block ? record.constants_bytes > 0
-                                             : role == Role::attribute ? is_pulled(stage.module, variable, plan.pulled) : role == Role::vertex_index && record.has_shift;
+    const bool moves = variable.set              ? record.units[*variable.set] > 0
+                       : role == Role::block     ? record.constants_bytes > 0
+                       : role == Role::attribute ? is_pulled(stage.module, variable, plan.pulled)
+                                                 : role == Role::vertex_index && record.has_shift;
     if (!moves) continue;
-    const Id type = role == Role::block ? editor.words_type(2) : role == Role::attribute ? variable.type : editor.word_type();
+    const Id type = role == Role::block       ? editor.words_type(2)
+                    : role == Role::attribute ? variable.type
+                                              : editor.word_type();
     places_[variable.id] = {&variable, role, type, editor.add_variable(StorageClass::Private, type)};
-    if (is_storage(variable)) places_[variable.id].size_holder = editor.add_variable(StorageClass::Private, editor.word_type());
+    if (is_storage(variable))
+      places_[variable.id].size_holder = editor.add_variable(StorageClass::Private, editor.word_type());
     if (role != Role::vertex_index) editor.hide(variable.id);
   }
 }
@@ -60,7 +64,8 @@ void RecordReads::emit_prologue() {
   for (const auto& [_, place] : places_) {
     editor_.emit(OpStore, {place.holder, find(place)});
     if (place.size_holder != 0)
-      editor_.emit(OpStore, {place.size_holder, read_word(plan_.record.offset_of(*place.variable->set) + 4 * storage_size_word)});
+      editor_.emit(OpStore, {place.size_holder,
+                             read_word(plan_.record.offset_of(*place.variable->set) + 4 * storage_size_word)});
   }
 }
 

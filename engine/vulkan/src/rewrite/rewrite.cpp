@@ -152,7 +152,11 @@ class Rewriter {
     for (Word member = 0; !writable_types_.contains(block[0]) && member + 1 < block.operands.size(); ++member)
       editor_.decorate(block[0], Decoration::NonWritable, {}, member);
     const Id type = editor_.pointer(StorageClass::PhysicalStorageBuffer, block[0]);
-    return {editor_.value(OpBitcast, type, {reads_.place_of(pointer)}), block[0], seam::RecordLayout::unit_bytes, {}, pointer};
+    return {editor_.value(OpBitcast, type, {reads_.place_of(pointer)}),
+            block[0],
+            seam::RecordLayout::unit_bytes,
+            {},
+            pointer};
   }
 
   void read_block(const Instruction& instruction, Address address) {
@@ -184,8 +188,11 @@ class Rewriter {
   // Of the array that ends a storage block. No group in a record leaves that empty.
   Id length_of(const Address& array) {
     const Id word = editor_.word_type();
-    const Id bytes = editor_.value(OpISub, word, {reads_.size_of(array.variable), editor_.constant(array.member_offset)});
-    return editor_.value(OpUDiv, word, {bytes, editor_.constant(module_.decoration(array.pointee, Decoration::ArrayStride).value_or(1))});
+    const Id bytes =
+        editor_.value(OpISub, word, {reads_.size_of(array.variable), editor_.constant(array.member_offset)});
+    return editor_.value(
+        OpUDiv, word,
+        {bytes, editor_.constant(module_.decoration(array.pointee, Decoration::ArrayStride).value_or(1))});
   }
 
   Id as_word(Id integer) {
@@ -279,7 +286,7 @@ class Rewriter {
   std::unordered_set<Id> writable_types_;
   std::unordered_map<Id, Address> addresses_;
   std::unordered_set<Id> into_attributes_;  // pointers into the copies of those that are pulled
-  std::unordered_map<Id, Id> tables_;  // one name for the table for each type that is read from it
+  std::unordered_map<Id, Id> tables_;       // one name for the table for each type that is read from it
 };
 
 }  // namespace

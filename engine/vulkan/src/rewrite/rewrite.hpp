@@ -1,9 +1,9 @@
 // Derives the forms of a shader from its SPIR-V.
 //
 // A merged draw can neither push nor bind, so its form reads through the draw's record, which the draw index finds: the
-// constants, blocks and further streams by address, and textures from the table. An entry of that is the same for a whole draw,
-// and Vulkan keeps the draws of a multi-draw apart, so it needs no non-uniform decoration. The built-ins that a run
-// changes are put back.
+// constants, blocks and further streams by address, and textures from the table. An entry of that is the same for a
+// whole draw, and Vulkan keeps the draws of a multi-draw apart, so it needs no non-uniform decoration. The built-ins
+// that a run changes are put back.
 //
 // Every form has an invariant position, since a depth pre-pass and the pass after it may run different ones.
 #pragma once

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-
-
 namespace fenceline::vulkan::rewrite {
 namespace {
 
@@ -74,8 +72,7 @@ class Prover {
       case OpShiftLeftLogical:
       case OpBitcast:
       case OpCopyObject: return are_uniform(made.from(2), use);
-      case OpExtInst:
-        return module_.definition(made[2]).string(1) == "GLSL.std.450" && are_uniform(made.from(4), use);
+      case OpExtInst: return module_.definition(made[2]).string(1) == "GLSL.std.450" && are_uniform(made.from(4), use);
       case OpPhi: return is_counting_phi(made, use);
       case OpLoad: return is_counting_variable(made, use) || is_uniform_constant(module_.definition(made[2]), use);
       default: return false;
@@ -99,8 +96,9 @@ class Prover {
     const auto after = loops_.upper_bound(place_of(phi));
     if (after == loops_.begin() || phi.operands.size() != 6) return false;
     const Loop& loop = std::prev(after)->second;
-    return is_in_one_block(loop.header, phi) && label(phi[3]) < loop.header && stepped_from(phi[4]).result() == phi[1] &&
-           label(phi[5]) >= loop.continuing && label(phi[5]) < loop.end && use < loop.end && is_uniform(phi[2], use);
+    return is_in_one_block(loop.header, phi) && label(phi[3]) < loop.header &&
+           stepped_from(phi[4]).result() == phi[1] && label(phi[5]) >= loop.continuing && label(phi[5]) < loop.end &&
+           use < loop.end && is_uniform(phi[2], use);
   }
 
   // A variable that is set just before a loop, and changed only where the loop continues.
@@ -108,7 +106,7 @@ class Prover {
     const Instruction variable = module_.definition(load[2]);
     const std::vector<Instruction>& stores = changes_[load[2]];
     if (variable.op != OpVariable || StorageClass(variable[2]) != StorageClass::Function || stores.size() != 2 ||
-        stores[0].op != OpStore || stores[1].op != OpStore ) {
+        stores[0].op != OpStore || stores[1].op != OpStore) {
       return false;
     }
     const auto found = loops_.upper_bound(place_of(stores[0]));
@@ -116,8 +114,8 @@ class Prover {
     const Loop& loop = found->second;
     const Instruction before_step = stepped_from(stores[1][1]);
     return place_of(stores[0]) > loop.block_before && before_step.op == OpLoad && before_step[2] == load[2] &&
-            is_in_one_block(loop.continuing, stores[1]) &&
-           place_of(stores[1]) < loop.end && place_of(load) > loop.header && use < loop.end && is_uniform(stores[0][1], use);
+           is_in_one_block(loop.continuing, stores[1]) && place_of(stores[1]) < loop.end &&
+           place_of(load) > loop.header && use < loop.end && is_uniform(stores[0][1], use);
   }
 
   [[nodiscard]] bool is_in_one_block(Place label, const Instruction& instruction) const {
@@ -126,9 +124,9 @@ class Prover {
 
   const Module& module_;
   std::set<Place> blocks_{nullptr};
-  std::map<Place, Loop> loops_;                              // by header
+  std::map<Place, Loop> loops_;                               // by header
   std::unordered_map<Id, std::vector<Instruction>> changes_;  // all uses of a pointer but loads
-  std::unordered_map<Id, Place> last_loads_;  // through a pointer, or one derived from it
+  std::unordered_map<Id, Place> last_loads_;                  // through a pointer, or one derived from it
   std::uint32_t steps_ = 0;
 };
 

@@ -1,5 +1,5 @@
-// Vulkan lets a shader index its push constants only by a value that is the same throughout a draw. The usual one is the
-// counter of a loop over lights, and that can be proved.
+// Vulkan lets a shader index its push constants only by a value that is the same throughout a draw. The usual one is
+// the counter of a loop over lights, and that can be proved.
 #pragma once
 
 #include "rewrite/pointers.hpp"

@@ -51,7 +51,7 @@ class Commands {
   }
 
   /// Makes a buffer that holds `data`, which may be empty, and is destroyed when this recording closes. It works inside
-  /// a pass too.
+  /// a pass too, and is cheapest there; other threads may then submit their uses of it once that pass has ended.
   [[nodiscard]] BufferHandle transient_buffer(Usage usage, const Bytes& data, Where where = Where::current());
   /// Makes a group that is destroyed when this recording closes. It works inside a pass too.
   [[nodiscard]] GroupHandle transient_group(const List<Binding>& bindings, Where where = Where::current());
@@ -86,7 +86,7 @@ class Commands {
   static void end_pass(detail::Recording& recording);
 
   std::shared_ptr<detail::Core> core_;
-  detail::Recording* recording_;  // null once it has been submitted or moved from
+  detail::Recording* recording_;          // null once it has been submitted or moved from
   detail::Recording* in_pass_ = nullptr;  // the same, while a pass keeps the device from going
 };
 

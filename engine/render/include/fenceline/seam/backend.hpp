@@ -28,6 +28,7 @@ struct BufferRequest {
   Memory memory{};
   std::uint64_t size = 0;
   std::uint64_t headroom = 0;  ///< how much of the driver's budget it must leave
+  bool is_block = false;       ///< of a pool, which has slack of its own
 };
 
 /// For Backend::create_texture.

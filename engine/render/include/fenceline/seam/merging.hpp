@@ -20,8 +20,8 @@ struct RecordLayout {
 
   bool shifts_vertices = false;  ///< whether a first-vertex stands in for the offset of the first stream
   bool has_shift = false;
-  std::uint8_t bound_streams = 0;  ///< the first ones
-  std::uint8_t pulled_streams = 0;  ///< the rest
+  std::uint8_t bound_streams = 0;                ///< the first ones
+  std::uint8_t pulled_streams = 0;               ///< the rest
   std::array<std::uint8_t, max_groups> units{};  ///< 0 for a set that is bound
   std::uint32_t constants_bytes = 0;
 
@@ -47,7 +47,9 @@ struct MergingBuffer : Buffer {
   std::uint64_t address = 0;
 };
 
-inline std::uint64_t address_of(BufferAt at) { return static_cast<const MergingBuffer*>(at.buffer)->address + at.offset; }
+inline std::uint64_t address_of(BufferAt at) {
+  return static_cast<const MergingBuffer*>(at.buffer)->address + at.offset;
+}
 
 /// Moves as much of an offset as whole elements can cover into the count that it returns. That is how a mesh in a
 /// shared buffer is reached by first-vertex or first-index, without a bind.
@@ -59,7 +61,8 @@ inline std::uint32_t shift(BufferAt& at, std::uint32_t element_bytes) {
 }
 
 /// The run that the last CommandList::draw joined. Another draw fits if it is direct, has the same pipeline and the
-/// same groups in the sets that are bound, and has these buffers, for the streams that are bound, once their offsets are shifted.
+/// same groups in the sets that are bound, and has these buffers, for the streams that are bound, once their offsets
+/// are shifted.
 struct Run {
   /// An IndirectIndexedDraw, or an IndirectDraw and a spare word.
   using Command = std::array<std::uint32_t, 5>;
@@ -99,8 +102,8 @@ struct Run {
     put(to, {address_of(stream), last_vertex | std::uint64_t{vertex_shift} << 32}, 1);
   }
 
-  /// Copies in steps of some pieces, the last of which may overlap. Compilers make string instructions of larger pieces,
-  /// and those are slow to start.
+  /// Copies in steps of some pieces, the last of which may overlap. Compilers make string instructions of larger
+  /// pieces, and those are slow to start.
   template <std::size_t piece, std::size_t pieces>
   [[gnu::always_inline]] static void copy(std::byte* to, const std::byte* from, std::size_t size) {
     const auto step = [&]<std::size_t... index>(std::size_t at, std::index_sequence<index...>) {

@@ -68,8 +68,8 @@ struct Declaration {
   std::uint32_t count = 1;  ///< of an array's elements
   BindingType type{};
   bool written = false;
-  Phases phases = 0;  ///< of the shaders that use it
-  std::uint32_t bytes = 0;  ///< the least that a buffer must have
+  Phases phases = 0;                ///< of the shaders that use it
+  std::uint32_t bytes = 0;          ///< the least that a buffer must have
   std::uint32_t element_bytes = 0;  ///< of an array without a length, which follows those
 
   TextureType texture{};
@@ -99,8 +99,8 @@ struct Binding {
   MipRange mips{};
 };
 
-/// How far the first two uniform blocks of a set lie from where its group has them, in bytes. So one native group serves
-/// all the transient groups that differ only in their data. It is 0 for a set with an array of such blocks.
+/// How far the first two uniform blocks of a set lie from where its group has them, in bytes. So one native group
+/// serves all the transient groups that differ only in their data. It is 0 for a set with an array of such blocks.
 using Slides = std::array<std::int32_t, 2>;
 
 /// A group, as one SetLayout sees it. The object is used again and again, so that a frame allocates nothing.

@@ -47,7 +47,8 @@ struct Stage {
 
   /// Whether it writes to any buffer or texture.
   [[nodiscard]] bool stores() const {
-    return writes_by_address || std::ranges::any_of(variables, [](const Variable& each) { return each.set && each.written; });
+    return writes_by_address ||
+           std::ranges::any_of(variables, [](const Variable& each) { return each.set && each.written; });
   }
   [[nodiscard]] Phases phase() const {
     if (module.stage() == spv::ExecutionModel::Vertex) return phase::vertex;

@@ -28,7 +28,7 @@ struct Traits<GroupKind> {
     std::vector<Dependents::Link> links;  // in the lists of the resources that they name
     seam::CommandList* transient_in = nullptr;
     std::array<bool, 2> was_ready{};  // see resources/ready.hpp
-    Provenance lost;  // the resource whose end broke the group
+    Provenance lost;                  // the resource whose end broke the group
     std::string_view lost_kind;
   };
 

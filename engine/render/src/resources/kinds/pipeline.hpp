@@ -28,8 +28,8 @@ struct PipelineForm {
 // All that draws and dispatches are checked against.
 struct PipelineFacts {
   bool compute = false;
-  bool writes = false;           // through any binding
-  
+  bool writes = false;  // through any binding
+
   std::uint32_t constants_bytes = 0;
   std::uint32_t set_count = 0;  // up to the last that it uses
   std::uint32_t stream_count = 0;
