@@ -9,7 +9,7 @@
 namespace fenceline::vulkan {
 namespace {
 
-constexpr std::size_t shortest_multi_draw = 8;  // below this, direct draws are cheaper
+constexpr std::size_t shortest_multi_draw = 4;  // below this, direct draws are cheaper
 
 // The GPU reads these from users' buffers, and from runs.
 static_assert(sizeof(IndirectDraw) == sizeof(VkDrawIndirectCommand));

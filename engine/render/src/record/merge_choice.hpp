@@ -37,12 +37,16 @@ class MergeChoice {
   void begin_pass(bool first) {
     if (first) give_up();
     starts_pass_ = true;
-    interrupt();
+    state_ = none;
   }
   // For draws that took the short path.
   void note_joined(std::uint32_t count) { credit_ = std::min(credit_ + count, most_credit); }
-  // The next draw could not join a run, whatever it is.
-  void interrupt() { state_ = none; }
+  // For a draw that could not join a run, nor can the next.
+  void interrupt() {
+    state_ = none;
+    credit_ -= std::min(credit_, 1U);
+    merging_ &= credit_ > 0;
+  }
   void give_up() { *this = {}; }
 
   [[nodiscard]] bool may_merge_next() const { return merging_ || credit_ + 1 >= draws_before_merging; }
