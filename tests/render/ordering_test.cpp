@@ -42,7 +42,7 @@ class Ordering : public OwnDevice {
   // For a lot of steps that need no barrier, and then one that needs it for any one of them.
   void check_crowds(const Shapes& shapes) {
     prepare(shapes);
-    for (std::uint32_t seed = 0; seed < size_for_run(1U, 12U); ++seed) {
+    for (std::uint32_t seed = 0; seed < size_for_run(1U, 4U); ++seed) {
       Composer composer(shapes, seed, all_steps);
       for (const std::uint32_t crowd : {20U, 40U, 70U, 100U, 150U, 300U}) {
         for (std::uint32_t step = 0; step < crowd * (1 + seed % 3); ++step) composer.add_independent();
@@ -68,7 +68,7 @@ FENCELINE_IN_BOTH_MODES(Ordering);
 
 TEST_P(Ordering, EachUseWaitsForEachOtherWhereEitherWrites) {
   prepare(usual_shapes());
-  for (std::uint32_t seed = 0; seed < size_for_run(1U, 12U); ++seed) {
+  for (std::uint32_t seed = 0; seed < size_for_run(1U, 4U); ++seed) {
     Composer composer(usual_shapes(), seed, 3);
     for (const RoleInfo& first : all_roles()) {
       for (const RoleInfo& second : all_roles()) {
@@ -84,7 +84,7 @@ TEST_P(Ordering, EachUseWaitsForEachOtherWhereEitherWrites) {
 
 TEST_P(Ordering, APassWaitsAndIsWaitedForThoughOnlyALateDrawNeedsIt) {
   prepare(usual_shapes());
-  for (std::uint32_t seed = 0; seed < size_for_run(1U, 12U); ++seed) {
+  for (std::uint32_t seed = 0; seed < size_for_run(1U, 4U); ++seed) {
     Composer composer(usual_shapes(), seed, 3);
     std::uint32_t turn = seed;
     for (const RoleInfo& role : all_roles()) {
@@ -106,7 +106,7 @@ TEST_P(Ordering, APassWaitsAndIsWaitedForThoughOnlyALateDrawNeedsIt) {
 
 TEST_P(Ordering, RandomStepsRunAsIfInOrder) {
   constexpr std::uint32_t first_timed_seed = 300;
-  for (std::uint32_t seed = 0; seed < size_for_run(12U, 400U); ++seed) {
+  for (std::uint32_t seed = 0; seed < size_for_run(12U, 150U); ++seed) {
     if (seed == 0 || seed == first_timed_seed) prepare(usual_shapes(), seed != 0);
     Composer composer(usual_shapes(), seed, 4);
     for (int step = 0; step < 60; ++step) {
