@@ -105,7 +105,7 @@ TEST_P(Ordering, APassWaitsAndIsWaitedForThoughOnlyALateDrawNeedsIt) {
 }
 
 TEST_P(Ordering, RandomStepsRunAsIfInOrder) {
-  constexpr std::uint32_t first_timed_seed = 300;
+  constexpr std::uint32_t first_timed_seed = 110;
   for (std::uint32_t seed = 0; seed < size_for_run(12U, 150U); ++seed) {
     if (seed == 0 || seed == first_timed_seed) prepare(usual_shapes(), seed != 0);
     Composer composer(usual_shapes(), seed, 4);
